@@ -13,7 +13,7 @@ ORDER = [
     *("attacks", "defences", "evaluation", "plots", "report", "course"),
 ]
 MODULES = {
-    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.glob("*/**/*.py")
 }
 

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lectures_lib.attacks.flips import flip_signs
-from lectures_lib.attacks.perturbation import eigenvalue_shifts
+from lectures_lib.attacks.general.eigenvalues import eigenvalue_shifts
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.graphs.nodes import as_pairs
 from lectures_lib.io.as_graph import GraphLike, as_graph

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from lectures_lib.attacks.fragments import indicators
+from lectures_lib.attacks.general.fragments import indicators
 from lectures_lib.numerics.arrays import Matrix, Nodes, Vector
 from lectures_lib.numerics.scaling import unit_rows
 from lectures_lib.spectral.laplacians import safe_degrees

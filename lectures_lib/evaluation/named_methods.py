@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator
 from lectures_lib.attacks.baselines import degree_attack, eigencentrality_attack, random_attack
 from lectures_lib.attacks.gcn.evasion import attack_gcn
 from lectures_lib.attacks.gcn.poisoning import poison_gcn
-from lectures_lib.attacks.general import general_attack
-from lectures_lib.attacks.strongest import strongest_attack
+from lectures_lib.attacks.general.greedy import general_attack
+from lectures_lib.attacks.general.strongest import strongest_attack
 from lectures_lib.classifiers.gcn import GCN
 from lectures_lib.classifiers.propagation import label_propagation
 from lectures_lib.defences.adaptive_attack import adaptive_attack

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from lectures_lib.attacks.baselines import random_attack
 from lectures_lib.attacks.flips import pick_flips, take_in_order
-from lectures_lib.attacks.strongest import strongest_attack
+from lectures_lib.attacks.general.strongest import strongest_attack
 from lectures_lib.evaluation.sweeps import sweep
 from lectures_lib.evaluation.tasks import node_classification
 from lectures_lib.graphs.cleaning import UNLABELLED

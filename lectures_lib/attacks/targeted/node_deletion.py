@@ -5,10 +5,10 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lectures_lib.attacks.flips import allowed_mask, neighbour_counts
-from lectures_lib.attacks.local_candidates import nearest
 from lectures_lib.attacks.lookahead import SHORTLIST, as_target
 from lectures_lib.attacks.scores import flip_scores
 from lectures_lib.attacks.targeted import NodeAttacker
+from lectures_lib.attacks.targeted.candidates import nearest
 from lectures_lib.graphs.graph import Graph, edge_matrix
 from lectures_lib.graphs.nodes import as_nodes
 from lectures_lib.io.as_graph import GraphLike, as_graph

@@ -1,4 +1,8 @@
-"""Attacks that make the classifier get one chosen node wrong."""
+"""Chapter 10: attacks that make the classifier get one chosen node wrong.
+
+The files beside this one aim at links, or add and delete nodes. See also ../eigenvectors.py and
+../lookahead.py.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -9,10 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lectures_lib.attacks.flips import allowed_mask, apply_flips, neighbour_counts
-from lectures_lib.attacks.local_candidates import flips_near, lowest
 from lectures_lib.attacks.lookahead import Lookahead, as_target, predicted_scores
-from lectures_lib.attacks.margins import Surrogate
-from lectures_lib.attacks.targeted_baselines import EigenvectorScores, random_scores, rule_scores
+from lectures_lib.attacks.targeted.candidates import flips_near, lowest
+from lectures_lib.attacks.targeted.margins import Surrogate
+from lectures_lib.attacks.targeted.rivals import EigenvectorScores, random_scores, rule_scores
 from lectures_lib.classifiers.logistic import known_labels
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import GraphLike, as_graph

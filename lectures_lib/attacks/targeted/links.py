@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lectures_lib.attacks.flips import allowed_mask, apply_flips
-from lectures_lib.attacks.local_candidates import flips_near
 from lectures_lib.attacks.lookahead import Lookahead, predicted_scores
+from lectures_lib.attacks.targeted.candidates import flips_near
 from lectures_lib.graphs.graph import Graph, edge_matrix
 from lectures_lib.graphs.nodes import as_pairs
 from lectures_lib.io.as_graph import GraphLike, as_graph

@@ -4,7 +4,7 @@ import numpy as np
 
 from lectures_lib.attacks.eigenvectors import node_shifts
 from lectures_lib.attacks.flips import flip_signs, neighbour_counts
-from lectures_lib.attacks.margins import Surrogate
+from lectures_lib.attacks.targeted.margins import Surrogate
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.numerics.arrays import Labels, Matrix, Pairs, Vector
 from lectures_lib.walks.spectrum import walk_spectrum, window_sum

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lectures_lib as ll
-from lectures_lib.attacks.fragments import loose_fragments
+from lectures_lib.attacks.general.fragments import loose_fragments
 from tests.strategies import graphs
 
 

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lectures_lib.attacks.flips import allowed_mask, apply_flips
-from lectures_lib.attacks.local_candidates import nearest
 from lectures_lib.attacks.lookahead import as_target, predicted_scores
 from lectures_lib.attacks.targeted import NodeAttacker, greedy_flips
+from lectures_lib.attacks.targeted.candidates import nearest
 from lectures_lib.graphs.cleaning import UNLABELLED
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import GraphLike, as_graph

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lectures_lib.attacks.flips import allowed_mask, candidate_flips
-from lectures_lib.attacks.fragments import search_fragments
-from lectures_lib.attacks.transplant_plan import Plan
+from lectures_lib.attacks.general.fragments import search_fragments
+from lectures_lib.attacks.general.transplant_plan import Plan
 from lectures_lib.attacks.transplants import best_first, distant_host, regions_and_worth
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Matrix, Pairs, Vector
