@@ -19,9 +19,14 @@ def spreadsheet(table: Table, suffix: str) -> bytes:
     rows = [[_tidy(value) for value in row] for row in table]
     if suffix.lower() == ".xlsx":
         return _excel(rows)
+    return csv_text([[_defused(value) for value in row] for row in rows]).encode()
+
+
+def csv_text(rows: Table, separator: str = ",") -> str:
+    """Every cell just as it is."""
     text = io.StringIO()
-    csv.writer(text).writerows([_defused(value) for value in row] for row in rows)
-    return text.getvalue().encode()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
 
 
 def read_rows(path: Path, needed: list[str]) -> dict[int, dict[str, str]]:

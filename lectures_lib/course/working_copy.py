@@ -15,7 +15,7 @@ from lectures_lib.course.sheets.sheet import (
     parse_notebook,
     read_sheet,
 )
-from lectures_lib.course.wheel import library_wheel
+from lectures_lib.course.wheel import library_wheel, wheel_name
 from lectures_lib.course.writing import write_file
 
 # The wheel gets the same list from force-include in pyproject.toml.
@@ -30,11 +30,12 @@ def init(folder: Path, solutions: bool) -> str:
     source = course_folder()
     files = files_under([source / name for name in CONTENTS])
     files[WORKFLOW] = (source / WORKFLOW).read_bytes()
-    wheel_name, wheel = library_wheel(files)
+    wheel = Path("vendor", wheel_name())
+    # Packing takes longer than all the rest, and a wheel that is there stays in any case.
+    files[wheel] = b"" if os.path.lexists(folder / wheel) else library_wheel(files)
     files |= files_under([TEMPLATES / "README.md", TEMPLATES / "pytest.ini"])
     files[Path(".gitignore")] = b".venv/\n_build/\n.ipynb_checkpoints/\n__pycache__/\n"
-    files[Path("requirements.txt")] = f"./vendor/{wheel_name}[book]\n".encode()
-    files[Path("vendor", wheel_name)] = wheel
+    files[Path("requirements.txt")] = f"./{wheel.as_posix()}[book]\n".encode()
 
     missing = [name for name in files if not os.path.lexists(folder / name)]
     # A folder counts as a copy once it has its table of contents, so that comes last.

@@ -1,7 +1,9 @@
 """Writing a command's files without ever replacing somebody's work."""
 
 import hashlib
+import io
 import json
+import zipfile
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
@@ -21,6 +23,15 @@ def write_new(files: Mapping[Path, bytes]) -> None:
             raise ValueError(f"{path} exists and differs. Move it away, or choose another --out.")
     for path, content in files.items():
         write_file(path, content)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The content of a zip of these files."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 class Ledger:

@@ -53,6 +53,15 @@ def test_the_copy_installs_and_publishes_itself(copy, tmp_path):
     assert (tmp_path / "lectures_lib" / "graphs" / "data" / "cora.npz").exists()
 
 
+def test_a_copy_that_has_its_wheel_is_completed_without_packing_another(copy, monkeypatch):
+    (wheel,) = copy.glob("vendor/*.whl")
+    packed, sheet = wheel.read_bytes(), (copy / SHEET).read_bytes()
+    (copy / SHEET).unlink()
+    monkeypatch.setattr(working_copy, "library_wheel", lambda files: pytest.fail("packed again"))
+    assert working_copy.init(copy, solutions=False).startswith("Wrote 1 files")
+    assert (wheel.read_bytes(), (copy / SHEET).read_bytes()) == (packed, sheet)
+
+
 def test_lecturers_get_solutions_and_keep_their_files(tmp_path, capsys):
     (tmp_path / "Makefile").write_text("mine")
     assert main(["init", str(tmp_path), "--solutions"]) == 0

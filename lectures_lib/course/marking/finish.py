@@ -1,8 +1,6 @@
 """`lectures finish`: one total for each student, final feedback, and the gradebook."""
 
-import io
 import re
-import zipfile
 from collections import defaultdict
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from lectures_lib.course.platforms.gradebook import Total, fill_in
 from lectures_lib.course.platforms.labels import Label, moodle_feedback_name
 from lectures_lib.course.platforms.names import file_names
 from lectures_lib.course.spreadsheets import Table, read_rows, spreadsheet
-from lectures_lib.course.writing import Ledger
+from lectures_lib.course.writing import Ledger, zipped
 
 MAX_FAULTS = 30
 
@@ -71,7 +69,7 @@ def finish(marks: Path, gradebook: Path | None, column: str | None) -> str:
             if total.has_work and (account := accounts.get(total.student, "")).startswith("Moodle"):
                 returns[total.student] = moodle_feedback_name(total.student, account)
     if packed := {returns[student]: pages[student] for student in pages if returns.get(student)}:
-        files[results.packed] = _zipped(packed)
+        files[results.packed] = zipped(packed)
         lines.append(f"Feedback to upload: {results.packed}")
         if left := [t.student for t in totals if t.has_work and not returns.get(t.student)]:
             lines.append(f"Not in it, as the platform has no file of theirs: {'; '.join(left)}")
@@ -124,11 +122,3 @@ def _open_questions(results: Results, record: Record) -> list[str]:
 def _number(text: str) -> float | None:
     """A mark, with a decimal point or comma."""
     return float(text.replace(",", ".")) if re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", text) else None
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, page in files.items():
-            archive.writestr(name, page)
-    return content.getvalue()

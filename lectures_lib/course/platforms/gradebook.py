@@ -1,7 +1,5 @@
 """Filling in the lecturer's own export, so that the platform takes it back as it is."""
 
-import csv
-import io
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +15,7 @@ from lectures_lib.course.platforms.roster import (
     moodle_grade_column,
     roster_of,
 )
-from lectures_lib.course.spreadsheets import read_csv
+from lectures_lib.course.spreadsheets import csv_text, read_csv
 
 CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
 
@@ -76,10 +74,8 @@ def fill_in(path: Path, column: str | None, totals: list[Total]) -> Filled:
         "Rows that got no mark": [name for name in roster if name not in found.values()],
     }
     remarks += [f"{what}: {'; '.join(names)}" for what, names in lists.items() if names]
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
     encoding = "utf-8-sig" if path.read_bytes().startswith(b"\xef\xbb\xbf") else "utf-8"
-    return Filled(text.getvalue().encode(encoding), accounts, remarks)
+    return Filled(csv_text(rows, separator).encode(encoding), accounts, remarks)
 
 
 def _find(total: Total, roster: Roster) -> str | None:
