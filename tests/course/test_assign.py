@@ -92,6 +92,20 @@ def test_pictures_scripts_and_numbered_files_go_out_and_lost_ones_are_named(tmp_
     assert capsys.readouterr().out.endswith("not found beside it: *.csv, gone.png, lost.csv\n")
 
 
+def test_a_handout_links_only_to_what_goes_with_it(tmp_path):
+    assert lectures("assign", "02", "--out", tmp_path) == 0
+    opening = nbformat.read(tmp_path / "02_laplacian.ipynb", 4).cells[0].source
+    assert "This sheet goes with Chapter 2. You" in opening
+    sheet, kept = plain_sheet(), "[notes](./notes.md#top) [web](https://x.y/z.md) `f[i](x.md)`"
+    sheet.cells[0].source = f"{kept} [last week](old.ipynb) [rules](../rules.md)"
+    for name in ("notes.md", "old.ipynb"):
+        (tmp_path / name).touch()
+    assert lectures("assign", save(sheet, tmp_path / "hw.ipynb"), "--out", tmp_path / "out") == 0
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"hw.ipynb", "notes.md"}
+    copy = nbformat.read(tmp_path / "out" / "hw.ipynb", 4)
+    assert copy.cells[0].source == f"{kept} last week rules"
+
+
 def test_check_runs_await_and_commands_and_prints_in_any_encoding(tmp_path, monkeypatch):
     sources = {
         "square": "import asyncio\nawait asyncio.sleep(0)\nassert square(2) == 4",

@@ -12,6 +12,7 @@ from lectures_lib.course.marking.scoring import Marks
 from lectures_lib.course.marking.similarity import note_copies
 from lectures_lib.course.marking.written import answer_text, written_steps
 from lectures_lib.course.sheets.handout import handout
+from lectures_lib.course.sheets.readers_copy import with_absolute_links
 from lectures_lib.course.sheets.sheet import (
     cell_id,
     exercises,
@@ -99,6 +100,23 @@ def test_text_far_from_any_question_is_on_the_page():
     marks = marks_of(sheet, notebook)
     assert not any(map(answer_text, written_steps(marks)))
     assert "I was ill." in feedback_page(sheet, marks).decode()
+
+
+@pytest.mark.parametrize("site", [None, "", "https://s/"], ids=["relative", "text", "absolute"])
+def test_a_link_in_any_form_is_not_the_students_work(site):
+    sheet, link = sheet_with_two_questions(False), "[Chapter 2](../02_x.ipynb#heat)"
+    sheet.cells[0].source = f"This sheet goes with {link}."
+    sheet.cells[-3].source = f"Say how, as in {link}."
+    sheet.cells[-1].source = f"By {link}:\nBEGIN SOLUTION\nParity.\nEND SOLUTION"
+    notebook = handout(sheet)
+    if site is not None:
+        notebook = with_absolute_links(notebook, "notebooks/exercises/hw", site)
+    marks = marks_of(sheet, notebook)
+    assert all(step.original or step.is_code for step in marks.steps)
+    assert [answer_text(step) for step in written_steps(marks)] == ["", ""]
+    notebook.cells[-3].source += f"\nIt follows from {link}."
+    answers = [answer_text(step) for step in written_steps(marks_of(sheet, notebook))]
+    assert answers == ["", f"It follows from {link}."]
 
 
 def test_copied_code_is_noted_under_any_names_but_other_right_answers_are_not():

@@ -14,6 +14,7 @@ from lectures_lib.course.marking.own_work import (
     pictures_in,
     remarks,
     was_printed,
+    wording,
 )
 from lectures_lib.course.platforms.downloads import Upload
 from lectures_lib.course.sheets.execution import syntax_tree
@@ -62,8 +63,8 @@ class Step(NamedTuple):
     @property
     def is_filled(self) -> bool:
         """Whether the cell holds anything of the student's."""
-        blank = blank_source(self.original) if self.original else ""
-        is_blank = self.source.split() in ([], blank.split()) or was_printed(self.source)
+        blank = wording(blank_source(self.original)) if self.original else ""
+        is_blank = wording(self.source).split() in ([], blank.split()) or was_printed(self.source)
         return self.is_theirs and (not is_blank or bool(self.theirs and pictures_in(self.theirs)))
 
     @property

@@ -14,6 +14,7 @@ from lectures_lib.course.sheets.sheet import PRIVATE, cell_id, is_answer, is_tes
 
 PICTURE_KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 INLINE = re.compile(r"data:image/[\w+]+;base64,[A-Za-z0-9+/=\n]+")
+PAGE_LINK = re.compile(r"\[([^\[\]\n]*)\]\([^()\s]+\.(?:ipynb|md|html)(?:#[^()\s]*)?\)")
 
 
 class Remark(NamedTuple):
@@ -23,6 +24,11 @@ class Remark(NamedTuple):
     cell: NotebookNode
 
 
+def wording(text: str) -> str:
+    """What all copies of a sheet share: a link is relative in one, absolute or text in another."""
+    return PAGE_LINK.sub(r"\1", text).strip()
+
+
 def fingerprint(text: str) -> str:
     """What stands for a line or a cell in ``printed_before.txt``."""
     return hashlib.sha256(text.strip().encode()).hexdigest()[:8]
@@ -30,7 +36,7 @@ def fingerprint(text: str) -> str:
 
 def was_printed(text: str) -> bool:
     """Whether an earlier release's hand-outs had this, which today's may word differently."""
-    return fingerprint(text) in _printed_before()
+    return not _printed_before().isdisjoint([fingerprint(text), fingerprint(wording(text))])
 
 
 @cache
@@ -44,18 +50,13 @@ def own_text(source: str, printed: set[str]) -> str:
     own = [
         number
         for number, line in enumerate(lines)
-        if line.strip() not in printed and not was_printed(line)
+        if wording(line) not in printed and not was_printed(line)
     ]
     if not own:
         return ""
     is_formula = [line.strip() == "$$" for line in lines] + [False]
     start = own[0] - (own[0] > 0 and is_formula[own[0] - 1])
     return "\n".join(lines[start : own[-1] + 1 + is_formula[own[-1] + 1]])
-
-
-def lines_of(*sources: str) -> set[str]:
-    """Their lines without the space around them, and the empty line."""
-    return {"", *(line.strip() for source in sources for line in source.split("\n"))}
 
 
 def pictures_in(cell: NotebookNode) -> list[str]:
@@ -81,7 +82,7 @@ def remarks(
     ``found`` has the student's cell for each of the sheet's named cells.
     """
     cells = [cell for cell in sheet.cells if not tags(cell) & PRIVATE]
-    printed = lines_of(*map(blank_source, cells))
+    printed = {"", *(wording(line) for cell in cells for line in blank_source(cell).split("\n"))}
     given = {part for cell in sheet.cells for part in (cell.source, *pictures_in(cell))}
     places = {id(found[cell_id(c)]): k for k, c in enumerate(cells) if cell_id(c) in found}
     place, near = 0, defaultdict(list)
@@ -103,13 +104,13 @@ def _next_place(cell: NotebookNode, cells: list[NotebookNode], place: int, found
     first = cell.source.strip().partition("\n")[0]
     was_heading = first.startswith("## ") and was_printed(first)
     for later in range(place + 1, len(cells)):
-        opening = cells[later].source.strip().partition("\n")[0]
+        opening = wording(cells[later].source).partition("\n")[0]
         if was_heading and "exercise" in tags(cells[later]):
             return later
         if cell_id(cells[later]) in found:
             break
         # Every hint opens alike, so a hint tells nothing.
-        if opening and not opening.startswith("<details") and first.startswith(opening):
+        if opening and not opening.startswith("<details") and wording(first).startswith(opening):
             return later
     return place
 

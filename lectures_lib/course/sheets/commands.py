@@ -11,6 +11,7 @@ from lectures_lib.course.sheets.delimiters import refuse_unknown_delimiters
 from lectures_lib.course.sheets.files import sheet_files
 from lectures_lib.course.sheets.handout import handout
 from lectures_lib.course.sheets.loading import load_sheet, validate_metadata
+from lectures_lib.course.sheets.readers_copy import without_dead_links
 from lectures_lib.course.sheets.sheet import (
     beside,
     cell_id,
@@ -29,17 +30,16 @@ def assign(sheet: str, out: Path, roster: Path | None) -> str:
     validate_metadata(solution, path)
     students = read_roster(roster) if roster else Roster()
     names: dict = file_names(students) if roster else {None: path.stem}
-    copies = {}
+    files, copies = sheet_files(solution, path.parent), {}
     with beside(path):
         for student in progress(names, "Writing hand-outs"):
-            copy = handout(solution, student)
+            copy = without_dead_links(handout(solution, student), files.given)
             if student:
                 marker(copy)["ids"] = students[student].fingerprints()
             for cell in filter(cell_id, copy.cells):
                 grading(cell).update(checksum=compute_checksum(cell), cell_type=cell.cell_type)
             copies[out / f"{names[student]}.ipynb"] = notebook_bytes(copy)
     refuse_unknown_delimiters(copy)
-    files = sheet_files(solution, path.parent)
     write_new(copies | {out / name: content for name, content in files.given.items()})
     lines = [f"Wrote {len(copies)} hand-outs to {out}." if roster else f"Wrote {min(copies)}."]
     if roster and not any(map(is_identity, solution.cells)):

@@ -87,7 +87,8 @@ def _names(texts: list[tuple[str, str]], folder: Path) -> set[str]:
 
 def _paths_in(kind: str, text: str, folder: Path) -> Iterator[str]:
     if kind == "markdown":
-        yield from (unquote(link or source) for link, source in LINKED.findall(text))
+        for link, source in LINKED.findall(text):
+            yield unquote((link or source).partition("#")[0])
         return
     yield from QUOTED.findall(text)
     for command in re.findall(r"(?m)^ *(?:\w+ *= *)?[%!]\w+ +(.*)", text):

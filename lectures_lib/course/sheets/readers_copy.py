@@ -1,8 +1,10 @@
-"""A chapter as readers get it: without the authors' checks and slides."""
+"""A notebook as readers get it: without the authors' checks and slides, or links that fail."""
 
 import copy
 import posixpath
 import re
+from collections.abc import Callable, Container
+from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -12,7 +14,7 @@ AUTHORS_ONLY = {"check", "slide"}
 # Code and formulas are matched only to be skipped: `f[i](x)` is no link.
 LINK = re.compile(
     r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$"
-    r"|\[(?P<text>[^\[\]]*)\]\((?P<path>[\w./-]+)\.(?:ipynb|md)(?P<anchor>#[^)]*)?\)",
+    r"|\[(?P<text>[^\[\]]*)\]\((?P<file>(?P<path>[\w./-]+)\.(?:ipynb|md))(?P<anchor>#[^)]*)?\)",
     re.DOTALL,
 )
 
@@ -33,14 +35,21 @@ def with_absolute_links(notebook: NotebookNode, name: str, site_url: str) -> Not
     """
 
     def absolute(link: re.Match[str]) -> str:
-        if link["path"] is None:
-            return link[0]
         page = posixpath.normpath(posixpath.join(posixpath.dirname(name), link["path"]))
         address = f"{site_url.rstrip('/')}/{page}.html{link['anchor'] or ''}"
         return f"[{link['text']}]({address})" if site_url else link["text"]
 
+    return _relinked(notebook, absolute)
+
+
+def without_dead_links(notebook: NotebookNode, beside: Container[Path]) -> NotebookNode:
+    """A copy in which a link to a page becomes text, unless that page goes with it."""
+    return _relinked(notebook, lambda link: link[0 if Path(link["file"]) in beside else "text"])
+
+
+def _relinked(notebook: NotebookNode, rewrite: Callable[[re.Match[str]], str]) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = LINK.sub(absolute, cell.source)
+            cell.source = LINK.sub(lambda it: rewrite(it) if it["file"] else it[0], cell.source)
     return notebook
