@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from lectures_lib.io.network import TRUTHS, Network
+from lectures_lib.io.node_link import Record, from_records
 from lectures_lib.io.read_options import Reading
-from lectures_lib.io.records import Record, by_field, from_records
 from lectures_lib.io.unpacking import cell_text
 
 TOKEN = re.compile(r'"[^"]*"|#.*|[\[\]\n]|[^\s\[\]]+')
@@ -39,4 +39,4 @@ def read_gml(text: str, reading: Reading) -> Network:
     edges = [
         Record(at, (f.pop("source", ""), f.pop("target", "")), f, said) for at, f in closed["edge"]
     ]
-    return from_records(*by_field(nodes, reading), edges, reading)
+    return from_records(nodes, edges, reading)

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from lectures_lib.io.network import DIRECTIONS, TRUTHS, Network
+from lectures_lib.io.node_link import Record, from_records
 from lectures_lib.io.read_options import Reading
-from lectures_lib.io.records import Record, by_field, from_records
 from lectures_lib.io.unpacking import cell_text
 
 MEANINGS = DIRECTIONS | TRUTHS | {"mixed": True}  # graphology marks its undirected edges
@@ -28,7 +28,7 @@ def read_json(text: str, reading: Reading) -> Network:
     reading.require(type(nodes) is type(links) is list, "it has no list called 'links' or 'edges'.")
     said, reading.unit = (_flat(document) | _flat(graph)).get("directed", said), "edge"
     edges = [_edge(number, link, said) for number, link in enumerate(links or (), 1)]
-    return from_records(*by_field(_nodes([*map(_flat, nodes)], edges), reading), edges, reading)
+    return from_records(_nodes([*map(_flat, nodes)], edges), edges, reading)
 
 
 def _bare_list(items: list[Any], reading: Reading) -> dict[str, Any]:

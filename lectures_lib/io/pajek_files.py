@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lectures_lib.io.network import Network, counted_from_one
+from lectures_lib.io.node_link import Record, from_columns
 from lectures_lib.io.numerals import as_numbers, is_value
 from lectures_lib.io.read_options import Reading
-from lectures_lib.io.records import Record, from_records
 
 ABOUT_VERTICES = ("partition", "vector", "permutation", "cluster", "hierarchy")
 
@@ -42,7 +42,7 @@ def read_pajek(text: str, reading: Reading) -> Network:
             fields |= {title: [w[0] for w in part.rows.values()]} if len(part.rows) == n else {}
         elif part.kind not in ABOUT_VERTICES:
             edges += _edges(part, n, n_left, reading)
-    return from_records(ids, fields, edges, reading)
+    return from_columns(ids, fields, edges, reading)
 
 
 def sections(text: str) -> list[Section]:

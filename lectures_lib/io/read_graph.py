@@ -11,6 +11,7 @@ import pandas as pd
 
 from lectures_lib.graphs.display import glimpse
 from lectures_lib.graphs.graph import Graph
+from lectures_lib.io.file_format import FORMATS, file_format
 from lectures_lib.io.gml_files import read_gml
 from lectures_lib.io.json_files import read_json
 from lectures_lib.io.matrix_files import read_matlab, read_matrix_market, read_numpy
@@ -18,7 +19,6 @@ from lectures_lib.io.network import Network, adjacency_of
 from lectures_lib.io.node_columns import node_facts
 from lectures_lib.io.pajek_files import read_pajek
 from lectures_lib.io.read_options import GraphFileError, Options, Reading, name_of
-from lectures_lib.io.signatures import FORMATS, file_format
 from lectures_lib.io.table_cells import sheet_table
 from lectures_lib.io.table_files import read_frame, read_table, read_text
 from lectures_lib.io.unpacking import as_text, load

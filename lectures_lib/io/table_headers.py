@@ -1,16 +1,13 @@
 """The headings that we know, and where a table starts below its title."""
 
 import re
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
 from lectures_lib.io.numerals import Cells, is_number, is_value, mostly_numbers
 from lectures_lib.io.read_options import Reading, listed
-from lectures_lib.io.table_cells import TOP, HeaderScore, Table, sheet_table, text_table
-from lectures_lib.io.unpacking import as_text, load
+from lectures_lib.io.table_cells import TOP, HeaderScore, Table
 
 # Each pattern is matched against the whole of a heading made plain.
 NODE = "(node|vertex|vertices|id|name|key|index|user|person|paper|author|character|gene|protein)"
@@ -120,19 +117,3 @@ def chosen_column(choice: str | int, header: list[str], reading: Reading) -> int
     known = f"one of {listed(header, 12)}" if any(header) else f"0 to {len(header) - 1}"
     reading.require(found, f"there is no column {choice!r}. Give {known}.")
     return found[0]
-
-
-def read_saved_table(path: Path, is_heading: Callable[[str], bool]) -> pd.DataFrame | None:
-    """The text or workbook below its header, by line number; None if no row has a heading."""
-
-    def score(row: Iterable[str]) -> int:
-        return sum(map(is_heading, filter(None, row)))
-
-    data, suffix = load(path, reading := Reading(str(path)))
-    if suffix == "xlsx":
-        table = sheet_table(data, reading, "")
-    else:
-        table = text_table(as_text(data, reading), reading, score)
-    scores = [score(row) for row in table.cells[:TOP]]
-    body, is_table = table.below(int(np.argmax(scores))), any(scores) and table.separator != " "
-    return pd.DataFrame(body.cells[1:], body.lines[1:], body.cells[0]) if is_table else None

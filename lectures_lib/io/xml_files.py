@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from lectures_lib.io.network import DIRECTIONS, TRUTHS, Network
+from lectures_lib.io.node_link import Record, from_records
 from lectures_lib.io.read_options import Reading
-from lectures_lib.io.records import Record, by_field, from_records
 from lectures_lib.io.unpacking import cell_text
 from lectures_lib.numerics.checks import check_memory
 
@@ -26,7 +26,7 @@ def read_xml(data: bytes, reading: Reading) -> Network:
         nodes, edges = (list(_records(root, tag, default)) for tag in ("node", "edge"))
     if graphs[0].get("mode") == "dynamic":
         reading.note("the graph changes over time; each edge is read at its greatest weight.")
-    return from_records(*by_field(nodes, reading), edges, reading)
+    return from_records(nodes, edges, reading)
 
 
 def _records(root: Element, tag: str, direction: str) -> Iterator[Record]:

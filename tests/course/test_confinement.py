@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from lectures_lib.course.marking import confinement, needs
-from lectures_lib.course.marking.sandbox import Sandbox
-from lectures_lib.course.marking.usage import Meter
+from lectures_lib.course.marking.running import confinement, needs
+from lectures_lib.course.marking.running.meter import Meter
+from lectures_lib.course.marking.running.sandbox import Sandbox
 from tests.course.classroom import lectures, mark_answers, plain_sheet, save, sheet_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can confine")

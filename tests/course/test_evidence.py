@@ -11,7 +11,7 @@ import pytest
 from scipy import sparse
 
 import lectures_lib as ll
-from lectures_lib.course.marking.replay import decoded, encoded
+from lectures_lib.course.marking.running.replay import decoded, encoded
 from tests.course.classroom import mark_answers, page, sheet_of
 
 SHEET = sheet_of(
@@ -68,7 +68,7 @@ TRICKS = {
     ),
     "during": (f"def double(x):\n    check.close = {NOTHING}\n    return 1", "check.close"),
     "marker": (
-        "import lectures_lib.course.marking.notebook as it\n"
+        "import lectures_lib.course.marking.running.notebook as it\n"
         "it.Notebook.run = lambda *args: it.Outcome()",
         "reaches into the marking",
     ),

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from lectures_lib.course.marking import runner, sandbox
+from lectures_lib.course.marking.running import runner, sandbox
 from lectures_lib.course.sheets.handout import handout
 from lectures_lib.course.sheets.sheet import read_sheet
 from tests.course.classroom import (

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_ce
 
 from lectures_lib.course.marking.feedback import feedback_page
 from lectures_lib.course.marking.merge import merge
-from lectures_lib.course.marking.messages import Outcome
+from lectures_lib.course.marking.running.messages import Outcome
 from lectures_lib.course.marking.scoring import Marks
 from lectures_lib.course.marking.similarity import note_copies
 from lectures_lib.course.marking.written import answer_text, written_steps

@@ -13,8 +13,8 @@ from lectures_lib.course.sheets.sheet import (
     exercises,
     is_test,
     is_written,
-    marker,
     read_sheet,
+    sheet_info,
     tags,
 )
 
@@ -33,7 +33,7 @@ def test_the_solution_passes_and_blanks_mistakes_and_library_calls_fail(path):
 def test_the_sheet_has_every_kind_of_exercise(path):
     sheet = read_sheet(path)
     MetadataValidator().validate_nb(sheet)
-    assert marker(sheet)["sheet"] == path.stem
+    assert sheet_info(sheet)["sheet"] == path.stem
     assert len(exercises(sheet)[1:]) >= 8
     assert sum(is_test(cell) and not uses_key(cell) for cell in sheet.cells) >= 4
     assert any(map(uses_key, sheet.cells))

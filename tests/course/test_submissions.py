@@ -10,7 +10,7 @@ import nbformat
 import pandas as pd
 import pytest
 
-from lectures_lib.course.marking.unpacking import unpack
+from lectures_lib.course.marking.preparation import prepare
 from lectures_lib.course.platforms import downloads
 from lectures_lib.course.platforms.matching import match
 from lectures_lib.course.platforms.names import Roster, Student, file_names
@@ -216,7 +216,7 @@ def test_every_upload_is_accounted_for(tmp_path):
         archive.writestr("work/proof.jpg", "")
     for name in ("di_4_9_hw.pdf", "ed.zip", "x.txt"):
         (tmp_path / name).write_text(NOTEBOOK)
-    notes = {row.student: unpack(SHEET, row, None).notes[0] for row in collect(tmp_path)}
+    notes = {row.student: prepare(SHEET, row, None).notes[0] for row in collect(tmp_path)}
     assert notes.pop("ed").startswith("broken file")
     assert notes == {
         "cy": "also handed in: cy_3_9_work.zip/work/proof.jpg",
@@ -279,7 +279,7 @@ def test_the_newest_upload_that_is_not_blank_is_marked(tmp_path, older, newer, h
     if zipped:
         source = tmp_path / shutil.make_archive(source, "zip", source)
     (ada,) = collect(source, roster_of(tmp_path, "Ada\n"))
-    assert unpack(SHEET, ada, None).notes[0] == f"3 notebooks handed in; marked {newer}.ipynb"
+    assert prepare(SHEET, ada, None).notes[0] == f"3 notebooks handed in; marked {newer}.ipynb"
 
 
 @pytest.mark.parametrize(
@@ -295,4 +295,4 @@ def test_late_work_is_known(tmp_path, on_time, late):
         save(SHEET, tmp_path / "in" / f"{name}.ipynb")
     rows = collect(tmp_path / "in", roster_of(tmp_path, WORKSHEETS.get(late, MOODLE)))
     due = datetime(2999, 1, 9, 17).astimezone()
-    assert [unpack(SHEET, row, due).is_late for row in rows] == [False, True]
+    assert [prepare(SHEET, row, due).is_late for row in rows] == [False, True]

@@ -13,8 +13,8 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
-from lectures_lib.course.marking.messages import Outcome
 from lectures_lib.course.marking.own_work import INLINE, pictures_in, pictures_of
+from lectures_lib.course.marking.running.messages import Outcome
 from lectures_lib.course.marking.scoring import Marks
 from lectures_lib.course.sheets.sheet import (
     cell_id,
@@ -22,8 +22,8 @@ from lectures_lib.course.sheets.sheet import (
     is_answer,
     is_test,
     is_written,
-    marker,
     points,
+    sheet_info,
 )
 
 TEMPLATES = jinja2.Environment(
@@ -80,7 +80,7 @@ def feedback_page(sheet: NotebookNode, marks: Marks) -> bytes:
         if is_shown and (parts or step.original):
             shown.append((step, parts))
     page = TEMPLATES.get_template("feedback.html").render(
-        sheet=marker(sheet)["sheet"],
+        sheet=sheet_info(sheet)["sheet"],
         marks=marks,
         titles=titles,
         tests={cell_id(cell): points(cell) for cell in sheet.cells if is_test(cell)},

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from lectures_lib.course.marking.feedback import feedback_page
 from lectures_lib.course.marking.marker import Marker
-from lectures_lib.course.marking.needs import runner_for, setting_for
+from lectures_lib.course.marking.preparation import prepare, seeds_for
 from lectures_lib.course.marking.record import (
     Entry,
     Record,
@@ -19,10 +19,10 @@ from lectures_lib.course.marking.record import (
     read_decisions,
     settled,
 )
-from lectures_lib.course.marking.runner import Limits
+from lectures_lib.course.marking.running.needs import runner_for, setting_for
+from lectures_lib.course.marking.running.runner import Limits
 from lectures_lib.course.marking.scoring import Marks
 from lectures_lib.course.marking.similarity import note_copies
-from lectures_lib.course.marking.unpacking import seeds_for, unpack
 from lectures_lib.course.marking.written import digest, read_written, written_steps, written_table
 from lectures_lib.course.platforms.downloads import read_downloads
 from lectures_lib.course.platforms.identity import identify
@@ -32,7 +32,14 @@ from lectures_lib.course.platforms.roster import read_roster
 from lectures_lib.course.sheets.files import sheet_files
 from lectures_lib.course.sheets.loading import load_sheet
 from lectures_lib.course.sheets.personal import identity_source
-from lectures_lib.course.sheets.sheet import beside, cell_id, is_test, is_written, marker, points
+from lectures_lib.course.sheets.sheet import (
+    beside,
+    cell_id,
+    is_test,
+    is_written,
+    points,
+    sheet_info,
+)
 from lectures_lib.course.spreadsheets import Table, spreadsheet
 from lectures_lib.course.writing import Ledger
 from lectures_lib.numerics.progress import progress
@@ -53,7 +60,7 @@ def grade(
 ) -> str:
     """Mark every submission, and return the summary that the command prints."""
     path, solution = load_sheet(sheet)
-    results, name = Results(out), marker(solution)["sheet"]
+    results, name = Results(out), sheet_info(solution)["sheet"]
     ours = [*vars(results).values(), path, *filter(None, [roster])]
     students = read_roster(roster) if roster else Roster()
     decisions = read_decisions(results.matches)
@@ -61,7 +68,7 @@ def grade(
     if not parcels and not students:
         raise ValueError(f"{submissions[0]} holds no submissions; expected files like NAME.ipynb.")
     rows = match(parcels, students, solution, settled(decisions, students, results.matches))
-    everyone = [unpack(solution, row, due) for row in rows]
+    everyone = [prepare(solution, row, due) for row in rows]
     before = Record.read(results.record)
     now = Record(decisions=decisions)
     for row, marks in zip(rows, everyone, strict=True):

@@ -5,9 +5,16 @@ from math import isclose
 from nbformat import NotebookNode
 
 from lectures_lib.course.marking.merge import Step, merge
-from lectures_lib.course.marking.messages import ANSWER, GIVEN, TEST, Cell, Outcome, Setting
-from lectures_lib.course.marking.needs import packed
-from lectures_lib.course.marking.runner import Runner
+from lectures_lib.course.marking.running.messages import (
+    ANSWER,
+    GIVEN,
+    TEST,
+    Cell,
+    Outcome,
+    Setting,
+    packed,
+)
+from lectures_lib.course.marking.running.runner import Runner
 from lectures_lib.course.marking.scoring import Marks, score
 from lectures_lib.course.sheets.files import Files
 from lectures_lib.course.sheets.sheet import is_identity, is_test

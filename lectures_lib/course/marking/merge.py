@@ -26,8 +26,8 @@ from lectures_lib.course.sheets.sheet import (
     is_identity,
     is_test,
     is_written,
-    marker,
     points,
+    sheet_info,
 )
 
 AT_ONCE = timedelta(seconds=2)  # a zip's dates are no finer, and unpacking one takes no longer
@@ -91,7 +91,7 @@ def best_upload(sheet: NotebookNode, uploads: list[Upload]) -> tuple[Upload | No
         notes.append("an older notebook has more answers")
     if not _same_sheet(sheet, best.notebook):
         notes.append(f"perhaps the wrong sheet: {best.name} {_origin(best.notebook)}")
-    if marker(best.notebook).get("format", FORMAT) not in range(FORMAT + 1):
+    if sheet_info(best.notebook).get("format", FORMAT) not in range(FORMAT + 1):
         notes.append("handed out by a later release; upgrade lectures-lib")
     return best, notes
 
@@ -104,11 +104,11 @@ def _fits(sheet: NotebookNode, notebook: NotebookNode) -> bool:
 
 
 def _same_sheet(sheet: NotebookNode, notebook: NotebookNode) -> bool:
-    return marker(notebook).get("sheet") in (None, marker(sheet)["sheet"])
+    return sheet_info(notebook).get("sheet") in (None, sheet_info(sheet)["sheet"])
 
 
 def _origin(notebook: NotebookNode) -> str:
-    name = marker(notebook).get("sheet")
+    name = sheet_info(notebook).get("sheet")
     return f"is from {name}" if name else "has none of this sheet's exercises"
 
 

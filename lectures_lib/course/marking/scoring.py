@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from lectures_lib.course.marking.merge import Step
-from lectures_lib.course.marking.messages import Outcome
+from lectures_lib.course.marking.running.messages import Outcome
 from lectures_lib.course.platforms.downloads import Upload
 from lectures_lib.course.sheets.sheet import is_test
 

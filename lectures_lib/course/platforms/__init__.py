@@ -1,1 +1,1 @@
-"""Rosters, downloads and gradebooks of Canvas and Moodle."""
+"""Rosters, downloads and gradebooks of Canvas, Moodle and others, and whose work is whose."""

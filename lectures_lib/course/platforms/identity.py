@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from lectures_lib.course.platforms.labels import Label
 from lectures_lib.course.platforms.names import Roster, Student, plain, words
 from lectures_lib.course.sheets.personal import student_seed
-from lectures_lib.course.sheets.sheet import marker
+from lectures_lib.course.sheets.sheet import sheet_info
 
 
 class Guess(NamedTuple):
@@ -53,7 +53,7 @@ def identify(label: Label, roster: Roster, fillers: Collection[str] = ()) -> Gue
 
 def copy_of(notebook: NotebookNode, sheet: NotebookNode, roster: Roster) -> Copy:
     """From the metadata or, where an editor has dropped that, from the first cell."""
-    if name := marker(notebook).get("student") or "":
+    if name := sheet_info(notebook).get("student") or "":
         seed = student_seed(sheet, name)
     else:
         code = "\n".join(cell.source for cell in notebook.cells)
@@ -62,7 +62,7 @@ def copy_of(notebook: NotebookNode, sheet: NotebookNode, roster: Roster) -> Copy
         aliases = (alias for student in roster for alias in roster.aliases(student) if seed)
         name = next((alias for alias in aliases if student_seed(sheet, alias) == seed), "")
     owners, is_sure = roster.named_in(name, ())
-    ids = str(marker(notebook).get("ids"))
+    ids = str(sheet_info(notebook).get("ids"))
     by_id = [who for who in owners if any(mark in ids for mark in roster[who].fingerprints())]
     return Copy(seed, name, (by_id or owners) if is_sure else [])
 

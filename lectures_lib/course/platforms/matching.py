@@ -11,7 +11,7 @@ from lectures_lib.course.platforms.downloads import Parcel
 from lectures_lib.course.platforms.identity import Guess, copy_of, identify, is_decisive, resembles
 from lectures_lib.course.platforms.labels import Label
 from lectures_lib.course.platforms.names import Roster, Student, is_filler, words
-from lectures_lib.course.sheets.sheet import marker
+from lectures_lib.course.sheets.sheet import sheet_info
 
 NOBODY = "nobody"
 # What a second download or a second attempt gets.
@@ -76,7 +76,7 @@ def match(
 
 def _guesses(parcels: list[Parcel], roster: Roster, sheet: NotebookNode) -> dict[str, Guess]:
     labels = [parcel.label for parcel in parcels]
-    fillers = {*words(marker(sheet)["sheet"]), *_common_words(labels, roster)}
+    fillers = {*words(sheet_info(sheet)["sheet"]), *_common_words(labels, roster)}
     guesses = {label.sender: identify(label, roster, fillers) for label in labels}
     # Two accounts are two people, however alike their names are.
     accounts = Counter((guesses[label.sender].student, label.platform) for label in labels)
@@ -121,7 +121,7 @@ def _stem(parcel: Parcel, parcels: list[Parcel], guess: Guess) -> tuple[str, str
     """The same for ``ada``, ``ada (1)`` and ``ada_final``, unless the copies are two people's."""
     sender, senders = parcel.label.sender, {other.label.sender for other in parcels}
     made_for = min(
-        (marker(one.notebook).get("student") or "" for one in parcel.uploads), default=""
+        (sheet_info(one.notebook).get("student") or "" for one in parcel.uploads), default=""
     )
     stem = REPEAT.sub("", sender)
     if re.sub(r"-\d+$", "", stem) in senders:  # group-1 and group-2 are two, without a plain group

@@ -3,12 +3,15 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from lectures_lib.course.platforms.names import Roster, Student, plain
-from lectures_lib.io.table_headers import read_saved_table
+from lectures_lib.io.read_options import Reading
+from lectures_lib.io.table_cells import TOP, sheet_table, text_table
+from lectures_lib.io.unpacking import as_text, load
 
 # Headings that identify a student, best first. They include Canvas's and Moodle's.
 HEADINGS = (
@@ -27,13 +30,29 @@ LATE = re.compile(r"(?i)\d.*\b(late|spät|verspätet|laat|tarde)\b|retard|retras
 
 def read_roster(path: Path) -> Roster:
     """Read one name a line, or a CSV or Excel table with headings, which may have a title."""
-    table = read_saved_table(path, lambda cell: True)
+    table = _below_header(path, lambda cell: True)
     if table is None or not _is_worksheet(table):
-        table = read_saved_table(path, lambda cell: plain(cell) in (*HEADINGS, *NAME_PARTS))
+        table = _below_header(path, lambda cell: plain(cell) in (*HEADINGS, *NAME_PARTS))
     # On its own, "Sid" is somebody's name.
     if table is None or list(map(plain, table.columns)) == ["sid"]:
         table = _plain_list(path)
     return roster_of(table, path)
+
+
+def _below_header(path: Path, is_heading: Callable[[str], bool]) -> pd.DataFrame | None:
+    """The text or workbook below its header, by line number; None if no row has a heading."""
+
+    def score(row: Iterable[str]) -> int:
+        return sum(map(is_heading, filter(None, row)))
+
+    data, suffix = load(path, reading := Reading(str(path)))
+    if suffix == "xlsx":
+        table = sheet_table(data, reading, "")
+    else:
+        table = text_table(as_text(data, reading), reading, score)
+    scores = [score(row) for row in table.cells[:TOP]]
+    body, is_table = table.below(scores.index(max(scores))), any(scores) and table.separator != " "
+    return pd.DataFrame(body.cells[1:], body.lines[1:], body.cells[0]) if is_table else None
 
 
 def _plain_list(path: Path) -> pd.DataFrame:

@@ -17,8 +17,8 @@ from lectures_lib.course.sheets.sheet import (
     cell_id,
     grading,
     is_identity,
-    marker,
     notebook_bytes,
+    sheet_info,
 )
 from lectures_lib.course.writing import write_new
 from lectures_lib.numerics.progress import progress
@@ -35,7 +35,7 @@ def assign(sheet: str, out: Path, roster: Path | None) -> str:
         for student in progress(names, "Writing hand-outs"):
             copy = without_dead_links(handout(solution, student), files.given)
             if student:
-                marker(copy)["ids"] = students[student].fingerprints()
+                sheet_info(copy)["ids"] = students[student].fingerprints()
             for cell in filter(cell_id, copy.cells):
                 grading(cell).update(checksum=compute_checksum(cell), cell_type=cell.cell_type)
             copies[out / f"{names[student]}.ipynb"] = notebook_bytes(copy)

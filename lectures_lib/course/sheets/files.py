@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 
 from lectures_lib.course.sheets.handout import blank_source
-from lectures_lib.course.sheets.sheet import PRIVATE, files_under, is_answer, marker, tags
+from lectures_lib.course.sheets.sheet import PRIVATE, files_under, is_answer, sheet_info, tags
 
 QUOTED = re.compile(r"""["']([^"'\n]+)(?=["'])""")
 LINKED = re.compile(r"""\]\(<?([^()<>"\n]+?)>?(?: +"[^"]*")?\)|(?:src|href)=["']([^"']+)""")
@@ -34,7 +34,7 @@ class Files(NamedTuple):
 def sheet_files(sheet: NotebookNode, folder: Path) -> Files:
     """Sort the files by who may see them. One that only a secret part names stays secret."""
     cells = [cell for cell in sheet.cells if not tags(cell) & PRIVATE]
-    declared = marker(sheet).get("files", [])
+    declared = sheet_info(sheet).get("files", [])
     shown = [(cell.cell_type, blank_source(cell)) for cell in cells]
     shown += [("code", f'"{name}"') for name in declared]
     tested = shown + [(cell.cell_type, cell.source) for cell in cells if not is_answer(cell)]

@@ -12,8 +12,8 @@ from lectures_lib.course.sheets.sheet import (
     cell_id,
     is_answer,
     is_identity,
-    marker,
     replace_regions,
+    sheet_info,
     tags,
 )
 
@@ -34,7 +34,7 @@ def handout(sheet: NotebookNode, student: str | None = None) -> NotebookNode:
             cell.source = identity_source(sheet, student_seed(sheet, student))
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-        "lectures": marker(sheet) | {"handout": True, "student": student},
+        "lectures": sheet_info(sheet) | {"handout": True, "student": student},
     }
     return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(metadata))
 

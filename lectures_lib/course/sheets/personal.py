@@ -18,7 +18,7 @@ from lectures_lib.course.sheets.sheet import (
     is_answer,
     is_identity,
     is_test,
-    marker,
+    sheet_info,
     tags,
 )
 
@@ -27,7 +27,7 @@ def student_seed(sheet: NotebookNode, student: str | None) -> int:
     """0 for the common copy. Marking recomputes this, so the recipe must never change."""
     if student is None:
         return 0
-    digest = hashlib.sha256(f"{marker(sheet)['sheet']}\n{student}".encode()).digest()
+    digest = hashlib.sha256(f"{sheet_info(sheet)['sheet']}\n{student}".encode()).digest()
     return 1 + int.from_bytes(digest[:4]) % 10**9
 
 

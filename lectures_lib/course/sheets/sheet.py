@@ -46,7 +46,7 @@ def parse_notebook(content: bytes) -> NotebookNode:
 
 def _check_parts(notebook: NotebookNode) -> None:
     """Editors break the schema in harmless ways, so insist only on the parts that we read."""
-    texts = [marker(notebook).get(key) or "" for key in ("sheet", "student")]
+    texts = [sheet_info(notebook).get(key) or "" for key in ("sheet", "student")]
     for cell in notebook.cells:
         texts += [cell.source, cell.cell_type, cell_id(cell)]
         texts += [kind for bundle in cell.get("attachments", {}).values() for kind in bundle]
@@ -59,11 +59,11 @@ def read_sheet(path: Path) -> NotebookNode:
         sheet = parse_notebook(path.read_bytes())
     except ValueError as error:
         raise ValueError(f"{path} is {error}.") from None
-    if marker(sheet).get("format", FORMAT) > FORMAT:
+    if sheet_info(sheet).get("format", FORMAT) > FORMAT:
         raise ValueError(f"{path} was made for a later release; upgrade lectures-lib.")
     if is_handout(sheet):
         raise ValueError(f"{path} is a hand-out. Give its solution notebook or chapter number.")
-    sheet.metadata["lectures"] = {"sheet": path.stem, "format": FORMAT} | marker(sheet)
+    sheet.metadata["lectures"] = {"sheet": path.stem, "format": FORMAT} | sheet_info(sheet)
     return sheet
 
 
@@ -94,14 +94,14 @@ def files_under(paths: list[Path]) -> dict[Path, bytes]:
     return files
 
 
-def marker(notebook: NotebookNode) -> dict:
+def sheet_info(notebook: NotebookNode) -> dict:
     """Our metadata: ``sheet`` and ``format``, and in a hand-out ``handout`` and ``student``."""
     return notebook.metadata.get("lectures", {})
 
 
 def is_handout(notebook: NotebookNode) -> bool:
     """Whether this is a student's copy, whose solutions have been taken out."""
-    return bool(marker(notebook).get("handout"))
+    return bool(sheet_info(notebook).get("handout"))
 
 
 def grading(cell: NotebookNode) -> dict:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[2]
+PACKAGE = Path(__file__).resolve().parents[3]
 SCRATCH = Path("/tmp/marking")  # on the sandbox's own /tmp, which is in memory
 QUOTA = 256 * 2**20
 PROGRAMS = ("bin", "sbin", "lib", "lib64", "libexec", "share", "pyvenv.cfg")

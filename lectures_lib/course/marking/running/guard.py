@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from lectures_lib.course.marking.messages import Setting
+from lectures_lib.course.marking.running.messages import Setting
 
 globals()["__builtins__"] = dict(vars(builtins))  # our own copy, which a notebook does not change
 

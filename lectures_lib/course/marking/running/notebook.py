@@ -1,8 +1,6 @@
 """A notebook as it runs: answers in IPython, and the sheet's own cells beside it."""
 
-import base64
 import builtins
-import importlib
 import sys
 import traceback
 from collections.abc import Iterator
@@ -11,9 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lectures_lib.course.marking.guard import Libraries
-from lectures_lib.course.marking.messages import ANSWER, TEST, Cell, Outcome, Setting
-from lectures_lib.course.marking.sheet_names import SheetNames
+from lectures_lib.course.marking.running.guard import Libraries
+from lectures_lib.course.marking.running.messages import (
+    ANSWER,
+    TEST,
+    Cell,
+    Outcome,
+    Setting,
+    write_files,
+)
+from lectures_lib.course.marking.running.sheet_names import SheetNames
 from lectures_lib.course.sheets.execution import Compiled, compile_cell, execute
 from lectures_lib.course.sheets.shell import MAX_TEXT, Screen, Shell
 
@@ -35,7 +40,7 @@ class Notebook:
         }
         self.compiled = {source: compile_cell(source, SHEET_CELL) for source in sources}
         if any(cell.tape is not None for cell in cells):
-            from lectures_lib.course.marking.replay import Tape
+            from lectures_lib.course.marking.running.replay import Tape
 
             self.tape = Tape()
         # A notebook that imports the marking code gets a copy, which it is free to change.
@@ -134,11 +139,3 @@ def _files(files: dict[str, str], scratch: Path) -> Iterator[None]:
     finally:
         for name in files:
             (scratch / name).unlink(missing_ok=True)
-
-
-def write_files(files: dict[str, str], scratch: Path) -> None:
-    """Put a setting's files in place."""
-    for name, content in files.items():
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).write_bytes(base64.b64decode(content))
-        importlib.invalidate_caches()

@@ -1,7 +1,6 @@
 """What a sheet needs in order to run, read from its code: libraries, files and names."""
 
 import ast
-import base64
 import os
 from collections.abc import Iterator
 from functools import partial
@@ -12,11 +11,16 @@ from types import CodeType
 import pooch
 from nbformat import NotebookNode
 
-from lectures_lib.course.marking.confinement import PACKAGE, QUOTA, confinement, site_folders
-from lectures_lib.course.marking.messages import Setting
-from lectures_lib.course.marking.runner import Limits, Runner
-from lectures_lib.course.marking.sandbox import Sandbox
-from lectures_lib.course.marking.sheet_names import global_names
+from lectures_lib.course.marking.running.confinement import (
+    PACKAGE,
+    QUOTA,
+    confinement,
+    site_folders,
+)
+from lectures_lib.course.marking.running.messages import Setting, packed
+from lectures_lib.course.marking.running.runner import Limits, Runner
+from lectures_lib.course.marking.running.sandbox import Sandbox
+from lectures_lib.course.marking.running.sheet_names import global_names
 from lectures_lib.course.sheets.execution import compile_cell, syntax_tree
 from lectures_lib.course.sheets.files import Files
 from lectures_lib.course.sheets.sheet import cell_id, is_answer
@@ -53,11 +57,6 @@ def setting_for(sheet: NotebookNode, files: Files, limits: Limits, is_confined: 
         memory=limits.gibibytes * 2**30,
         is_confined=is_confined,
     )
-
-
-def packed(files: dict[Path, bytes]) -> dict[str, str]:
-    """Files for the folder that a notebook runs in."""
-    return {f"work/{path.as_posix()}": base64.b64encode(files[path]).decode() for path in files}
 
 
 def runner_for(

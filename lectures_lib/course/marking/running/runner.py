@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import psutil
 
-from lectures_lib.course.marking.messages import Cell, Outcome, Setting
-from lectures_lib.course.marking.sandbox import Sandbox
-from lectures_lib.course.marking.usage import Meter
+from lectures_lib.course.marking.running.messages import Cell, Outcome, Setting
+from lectures_lib.course.marking.running.meter import Meter
+from lectures_lib.course.marking.running.sandbox import Sandbox
 
 MAX_STOPS = 6
 MAX_PROCESSES = 128

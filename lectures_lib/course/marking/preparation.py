@@ -18,7 +18,7 @@ from lectures_lib.course.sheets.sheet import is_identity
 DOCUMENT = re.compile(r"(?i)\.(pdf|png|jpe?g|heic|gif|svg|docx?|odt|tex|md|py)$")
 
 
-def unpack(sheet: NotebookNode, row: Submission, due: datetime | None) -> Marks:
+def prepare(sheet: NotebookNode, row: Submission, due: datetime | None) -> Marks:
     """A row's steps and notes, with nothing earned yet."""
     uploads = [upload for parcel in row.parcels for upload in parcel.uploads]
     upload, notes = best_upload(sheet, uploads)

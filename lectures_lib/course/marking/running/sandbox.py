@@ -13,15 +13,15 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from lectures_lib.course.marking.confinement import SCRATCH
-from lectures_lib.course.marking.usage import end_descendants
+from lectures_lib.course.marking.running.confinement import SCRATCH
+from lectures_lib.course.marking.running.meter import end_descendants
 
 FORKS = hasattr(os, "fork")  # else a server runs one notebook, and is replaced
 MAX_LINE = 256 * 2**20
 START = """
 import pathlib, sys
 sys.path += sys.argv[3:]
-from lectures_lib.course.marking.server import serve
+from lectures_lib.course.marking.running.server import serve
 serve(pathlib.Path(sys.argv[1]), sys.argv[2] == "True")
 """
 # Of the lecturer's environment, the sandbox gets only what Python's libraries need to load.

@@ -1,5 +1,8 @@
 """What passes between the command and a worker, as lines of JSON."""
 
+import base64
+import importlib
+from pathlib import Path
 from typing import Any, NamedTuple
 
 ANSWER, GIVEN, TEST = "answer", "given", "test"
@@ -62,3 +65,16 @@ class Outcome(NamedTuple):
             tuple(map(str, raw.changed)),
             raw.tape,
         )
+
+
+def packed(files: dict[Path, bytes]) -> dict[str, str]:
+    """Files for the folder that a notebook runs in."""
+    return {f"work/{path.as_posix()}": base64.b64encode(files[path]).decode() for path in files}
+
+
+def write_files(files: dict[str, str], scratch: Path) -> None:
+    """Put a setting's files in place."""
+    for name, content in files.items():
+        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / name).write_bytes(base64.b64decode(content))
+        importlib.invalidate_caches()

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from types import CodeType, ModuleType
 from typing import Any
 
-from lectures_lib.course.marking.guard import MISSING, resolve
-from lectures_lib.course.marking.messages import Setting
+from lectures_lib.course.marking.running.guard import MISSING, resolve
+from lectures_lib.course.marking.running.messages import Setting
 
 
 class SheetNames:

@@ -20,14 +20,17 @@ class Record(NamedTuple):
     directed: bool | None = None
 
 
-def by_field(nodes: list[Record], reading: Reading) -> tuple[list[str], dict[str, list[str]]]:
-    """The nodes' ids, and a column for each field."""
+def from_records(nodes: list[Record], edges: list[Record], reading: Reading) -> Network:
+    """The network, with a column for each field that any node has."""
     keys = dict.fromkeys(key for node in nodes for key in node.fields)
     reading.check_size(len(keys) * len(nodes), MAX_CELLS, "cells of node fields")
-    return [n.ids[0] for n in nodes], {key: [n.fields.get(key, "") for n in nodes] for key in keys}
+    fields = {key: [node.fields.get(key, "") for node in nodes] for key in keys}
+    return from_columns([node.ids[0] for node in nodes], fields, edges, reading)
 
 
-def from_records(ids: list[str], fields: Any, edges: list[Record], reading: Reading) -> Network:
+def from_columns(
+    ids: list[str], fields: dict[str, list[str]], edges: list[Record], reading: Reading
+) -> Network:
     """The network. A file that lists no nodes has those that its edges name."""
     ids = ids or [*dict.fromkeys(end for edge in edges for end in edge.ids if end)]
     number = dict(zip(ids, range(len(ids)), strict=True))

@@ -16,9 +16,9 @@ from typing import Any, BinaryIO
 
 import psutil
 
-from lectures_lib.course.marking.guard import resolve
-from lectures_lib.course.marking.usage import end_descendants
-from lectures_lib.course.marking.worker import work
+from lectures_lib.course.marking.running.guard import resolve
+from lectures_lib.course.marking.running.meter import end_descendants
+from lectures_lib.course.marking.running.worker import work
 from lectures_lib.course.sheets.shell import Shell
 
 SET_DUMPABLE, SET_CHILD_SUBREAPER = 4, 36  # options of Linux's prctl

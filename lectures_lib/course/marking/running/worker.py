@@ -12,9 +12,9 @@ from typing import Any, BinaryIO
 
 import psutil
 
-from lectures_lib.course.marking.confinement import QUOTA
-from lectures_lib.course.marking.messages import Cell, Outcome, Setting
-from lectures_lib.course.marking.notebook import Notebook, write_files
+from lectures_lib.course.marking.running.confinement import QUOTA
+from lectures_lib.course.marking.running.messages import Cell, Outcome, Setting, write_files
+from lectures_lib.course.marking.running.notebook import Notebook
 
 
 def work(shell: Any, job: dict[str, Any], log: BinaryIO, scratch: Path) -> None:
