@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import normalize
 
 from lectures_lib.graphs.cleaning import clean_attributes
 from lectures_lib.graphs.nodes import as_pairs
@@ -14,6 +13,7 @@ from lectures_lib.graphs.splits import HeldOut, draw_non_edges
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Pairs, Vector
 from lectures_lib.numerics.public import public
+from lectures_lib.numerics.scaling import unit_rows
 
 
 @public
@@ -59,5 +59,5 @@ def logistic_link_scorer(
 
 
 def _shared(attributes: Any, pairs: Pairs) -> sparse.csr_array:
-    X = sparse.csr_array(normalize(attributes))
+    X = sparse.csr_array(unit_rows(attributes))
     return X[pairs[:, 0]] * X[pairs[:, 1]]

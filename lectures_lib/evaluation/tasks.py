@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import average_precision_score, roc_auc_score
-from sklearn.preprocessing import normalize
 from sklearn.utils import check_array
 
-from lectures_lib.classifiers.logistic import fit_logistic, known_labels, label_splits
+from lectures_lib.classifiers.logistic import fit_logistic
+from lectures_lib.classifiers.training import known_labels, label_splits
 from lectures_lib.graphs.nodes import as_pairs
 from lectures_lib.graphs.splits import HeldOut
 from lectures_lib.numerics.arrays import Pairs, Vector
 from lectures_lib.numerics.public import public
+from lectures_lib.numerics.scaling import unit_rows
 
 
 class LinkScores(NamedTuple):
@@ -67,7 +68,8 @@ def link_prediction(scorer: ArrayLike | Callable[[Pairs], Vector], held_out: Hel
     if callable(scorer):
         scores = scorer(held_out.pairs)
     else:
-        Z = normalize(check_array(scorer, accept_sparse="csr", input_name="embedding"))
+        floats = [np.float64, np.float32]
+        Z = unit_rows(check_array(scorer, "csr", dtype=floats, input_name="embedding"))
         i, j = as_pairs(held_out.pairs, Z.shape[0]).T
         scores = (Z[i] * Z[j]).sum(axis=1)
     truth = held_out.is_edge

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lectures_lib.numerics.arrays import Matrix, Vector
+from lectures_lib.numerics.arrays import Vector
 
 DENSE_SHARE = 0.25  # of nonzero entries, from which dense products are the quicker
 
@@ -66,6 +66,9 @@ def normalized(matrix: sparse.csr_array, degrees: Vector) -> sparse.csr_array:
     return sparse.csr_array((entries, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
 
 
-def unit_rows(rows: Matrix) -> Matrix:
-    """Rows scaled to length 1; a row of zeros stays. scikit-learn's checks would dominate here."""
+def unit_rows(rows: Any) -> Any:
+    """Rows scaled to length 1; a row of zeros stays. Any sparse matrix gives a ``csr_array``."""
+    if sparse.issparse(rows):
+        X = sparse.csr_array(rows)
+        return sparse.diags_array(1 / np.maximum(np.sqrt(X.power(2).sum(axis=1)), 1e-12)) @ X
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)

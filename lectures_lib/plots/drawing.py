@@ -16,6 +16,7 @@ from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Matrix
 from lectures_lib.numerics.grouping import members_of
 from lectures_lib.numerics.public import public
+from lectures_lib.numerics.scaling import unit_rows
 from lectures_lib.plots.charts import marker_area, plain_text, scatter
 from lectures_lib.plots.style import COLORS, GREY, panels
 from lectures_lib.spectral.smoothing import smoothed_noise
@@ -71,9 +72,8 @@ def _connected_layout(A: sparse.csr_array, seed: int) -> Matrix:
     if A.shape[0] <= _FEW_NODES:
         return np.array(list(nx.kamada_kawai_layout(nx.from_scipy_sparse_array(A)).values()))
     from sklearn.manifold import TSNE
-    from sklearn.preprocessing import normalize
 
-    signals = normalize(smoothed_noise(A, 48, steps=20, seed=seed))
+    signals = unit_rows(smoothed_noise(A, 48, steps=20, seed=seed))
     tsne = TSNE(max_iter=500, angle=0.8, early_exaggeration=6, random_state=seed)
     return tsne.fit_transform(signals).astype(float)
 

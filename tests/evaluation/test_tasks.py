@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.spatial.distance import cosine
 
 import lectures_lib as ll
@@ -38,3 +39,12 @@ def test_label_splits_cover_every_class_and_skip_unlabelled_nodes():
 def test_classification_without_labels_says_so():
     with pytest.raises(ValueError, match="needs labels"):
         ll.node_classification(np.eye(3), None)
+
+
+@pytest.mark.parametrize("form", [sparse.csr_array, sparse.csr_matrix, sparse.coo_matrix, np.int8])
+def test_links_are_scored_by_the_cosine_whatever_holds_the_embedding(form):
+    test = ll.split_edges(ll.load_dataset("karate"), test=0.3).test
+    Z = np.random.default_rng(0).integers(-99, 100, (34, 3))
+    edges, non_edges = ([1 - cosine(Z[i], Z[j]) for i, j in pairs] for pairs in test)
+    expected = np.greater.outer(edges, non_edges).mean()
+    assert ll.link_prediction(form(Z), test).auc == pytest.approx(expected)
