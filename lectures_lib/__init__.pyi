@@ -27,8 +27,8 @@ from .attacks.targeted.node_deletion import remove_nodes as remove_nodes
 from .attacks.targeted.node_injection import add_nodes as add_nodes
 from .attacks.targeted.node_injection import injection_attack as injection_attack
 from .classifiers.gcn import GCN as GCN
-from .classifiers.logistic import split_labels as split_labels
 from .classifiers.propagation import label_propagation as label_propagation
+from .classifiers.training import split_labels as split_labels
 from .defences.adaptive_attack import adaptive_attack as adaptive_attack
 from .defences.cleaning import drop_corrupted as drop_corrupted
 from .defences.cleaning import drop_dissimilar as drop_dissimilar
@@ -44,10 +44,10 @@ from .defences.similar import attack_similar as attack_similar
 from .defences.similar import forge_attributes as forge_attributes
 from .defences.trust import edge_trust as edge_trust
 from .evaluation.attribute_links import logistic_link_scorer as logistic_link_scorer
+from .evaluation.held_out import NodeSplit as NodeSplit
+from .evaluation.held_out import hide_nodes as hide_nodes
 from .evaluation.held_out import sample_non_edges as sample_non_edges
 from .evaluation.held_out import split_edges as split_edges
-from .evaluation.planted_doubt import NodeSplit as NodeSplit
-from .evaluation.planted_doubt import hide_nodes as hide_nodes
 from .evaluation.planted_doubt import plant_uncertainty as plant_uncertainty
 from .evaluation.stored import stored_results as stored_results
 from .evaluation.sweeps import sweep as sweep

@@ -19,7 +19,8 @@ from sklearn.metrics import roc_auc_score
 import lectures_lib as ll
 from benchmarks.harness import Claim, earlier_rows, optional_graph, read_table, store, verdict
 from benchmarks.reproduce._gauss_claims import spreads
-from lectures_lib.classifiers.logistic import fit_logistic, label_splits
+from lectures_lib.classifiers.logistic import fit_logistic
+from lectures_lib.classifiers.training import label_splits
 from lectures_lib.numerics.scaling import unit_rows
 
 Rows = Iterator[dict[str, Any]]

@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from lectures_lib.attacks.flips import is_among
 from lectures_lib.graphs.betweenness import edge_betweenness
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.graphs.nodes import as_pairs
@@ -52,7 +53,7 @@ def edge_statistics(
     """
     graph = as_graph(graph, undirected=True, by_node=True).unweighted().without_self_loops()
     check_count("n_sources", n_sources)
-    edges, n = graph.edges, graph.n_nodes
+    edges = graph.edges
     degrees = np.sort(graph.degrees[edges]).astype(int)
     table = pd.DataFrame(
         {
@@ -66,7 +67,7 @@ def edge_statistics(
     if graph.attributes is not None:
         table["similarity"] = attribute_similarity(graph, edges)
     flipped = np.sort(as_pairs(flips, graph, "flips"))
-    return table.assign(flipped=np.isin(edges @ [n, 1], flipped @ [n, 1]))
+    return table.assign(flipped=is_among(graph, edges, flipped))
 
 
 @public

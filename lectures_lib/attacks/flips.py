@@ -50,11 +50,17 @@ def flip_signs(graph: Graph, pairs: Pairs) -> Vector:
     return 1.0 - 2.0 * has_edges(graph, pairs)
 
 
-def allowed_mask(graph: Graph, allowed: ArrayLike | None) -> Mask:
+def is_among(graph: Graph, pairs: Pairs, others: Pairs) -> Mask:
+    """Whether each pair is one of the others, with its ends in the same order."""
+    as_number = [graph.n_nodes, 1]
+    return np.isin(pairs @ as_number, others @ as_number)
+
+
+def allowed_mask(graph: Graph, allowed: ArrayLike | None, name: str = "allowed") -> Mask:
     """Whether the attacker may touch each node. A flip touches both of its ends."""
     if allowed is None:
         return np.ones(graph.n_nodes, dtype=bool)
-    return np.isin(np.arange(graph.n_nodes), as_nodes(allowed, graph, "allowed"))
+    return np.isin(np.arange(graph.n_nodes), as_nodes(allowed, graph, name))
 
 
 def candidate_flips(

@@ -1,1 +1,1 @@
-"""Models that label nodes directly: label propagation and the GCN."""
+"""Models that label nodes: logistic regression, label propagation and the GCN."""

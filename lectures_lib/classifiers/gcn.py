@@ -11,8 +11,7 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from lectures_lib.classifiers.training import training_labels
-from lectures_lib.graphs.graph import Graph
+from lectures_lib.classifiers.training import check_like_training, training_labels
 from lectures_lib.graphs.node_inputs import node_inputs
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.adam import Adam
@@ -96,7 +95,7 @@ class GCN(BaseEstimator):
         train, self.classes_, truth = training_labels(graph, train_nodes)
         self.has_attributes_ = graph.attributes is not None
         self.scaling_ = fit_scaling(node_inputs(graph))
-        G, X = smoothing_matrix(graph), self.inputs(graph)
+        G, X = smoothed(graph.adjacency), self.inputs(graph)
         # Two layers see two steps, so the loss depends on a part of the graph only.
         near = np.unique(G[train].indices)
         seen = np.unique(G[near].indices)
@@ -124,7 +123,7 @@ class GCN(BaseEstimator):
         """
         check_is_fitted(self)
         graph = as_graph(graph, undirected=True)
-        G = smoothing_matrix(graph)
+        G = smoothed(graph.adjacency)
         return forward(self.weights_, G, G, self.inputs(graph))[1]
 
     def predict(self, graph: GraphLike) -> Labels:
@@ -149,12 +148,9 @@ class GCN(BaseEstimator):
         check_is_fitted(self)
         graph = as_graph(graph, undirected=True)
         X, n_inputs = node_inputs(graph), len(self.scaling_.unit)
-        if (graph.attributes is not None, X.shape[1]) != (self.has_attributes_, n_inputs):
-            wanted = "attributes" if self.has_attributes_ else "nodes and no attributes"
-            raise ValueError(
-                f"The model was fitted on a graph with {n_inputs:,} {wanted}, and this is "
-                f"{graph!r}. Pass such a graph, or fit again."
-            )
+        fits = (graph.attributes is not None, X.shape[1]) == (self.has_attributes_, n_inputs)
+        wanted = "attributes" if self.has_attributes_ else "nodes and no attributes"
+        check_like_training(fits, f"{n_inputs:,} {wanted}", graph)
         return self.scaling_.apply(X)
 
     def _check_options(self) -> None:
@@ -168,13 +164,8 @@ class GCN(BaseEstimator):
             check_positive("weight_decay", self.weight_decay)
 
 
-def smoothing_matrix(graph: Graph) -> sparse.csr_array:
-    """G: a weighted mean over each node and its neighbours."""
-    return smoothed(graph.adjacency)
-
-
 def smoothed(A: sparse.csr_array) -> sparse.csr_array:
-    """G = (D + I)^(−½) (A + I) (D + I)^(−½), for any weights."""
+    """G = (D + I)^(−½) (A + I) (D + I)^(−½): a weighted mean over a node and its neighbours."""
     return normalized(A + sparse.eye_array(A.shape[0], format="csr"), A.sum(axis=1) + 1)
 
 

@@ -64,7 +64,8 @@ def counterexamples(
     if not isinstance(model, PageRankClassifier):
         raise ValueError(f"model must be a PageRankClassifier, not a {type(model).__name__}.")
     graph = as_graph(graph, undirected=True, binary=True, by_node=True)
-    A, limits, wanted = graph.adjacency, as_budgets(budgets, graph), allowed_mask(graph, nodes)
+    A, limits = graph.adjacency, as_budgets(budgets, graph)
+    wanted = allowed_mask(graph, nodes, "nodes")
     found: dict[int, Pairs] = {}
     for members, r, f in model._worst_cases(graph, limits, action):
         lowest_first = np.argsort(f, kind="stable")

@@ -10,8 +10,7 @@ from scipy import sparse
 from sklearn.base import clone
 
 from lectures_lib.attacks.flips import apply_flips
-from lectures_lib.classifiers.logistic import known_labels
-from lectures_lib.classifiers.training import training_labels
+from lectures_lib.classifiers.training import known_labels, training_labels
 from lectures_lib.defences.outvoting import Error, barely_wrong, outvote, surely_wrong
 from lectures_lib.defences.randomized_smoothing import SmoothedClassifier
 from lectures_lib.defences.voting import Vote, VotingClassifier, doubting_vote

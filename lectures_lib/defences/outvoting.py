@@ -9,10 +9,11 @@ from lectures_lib.attacks.flips import (
     apply_flips,
     candidate_flips,
     flip_signs,
+    is_among,
     pick_flips,
     take_in_order,
 )
-from lectures_lib.attacks.gcn.pair_gradient import class_margins, typical_margin
+from lectures_lib.classifiers.margins import class_margins, typical_margin
 from lectures_lib.defences.voting import Vote
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.numerics.arrays import Labels, Nodes, Pairs, Vector
@@ -59,7 +60,7 @@ def outvote(
         harm = harm_of_flips(vote, truth, error)
         if done > rounds // 2:  # take back the flips that later ones have made least useful
             undone = take_in_order(attacked, _ranked(attacked, flips, harm), n_undone)
-            flips = flips[~np.isin(flips @ [n, 1], undone @ [n, 1])]
+            flips = flips[~is_among(graph, flips, undone)]
         count = min(budget, budget * done // rounds) - len(flips)
         pairs = np.vstack([basic, _promising_pairs(vote, harm, max(POOL, 4 * count), rng)])
         pairs = np.column_stack(np.divmod(np.setdiff1d(pairs @ [n, 1], flips @ [n, 1]), n))

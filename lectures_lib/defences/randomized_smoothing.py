@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse, stats
+from scipy import stats
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
@@ -19,6 +19,7 @@ from lectures_lib.numerics.checks import check_count, check_option, check_share
 from lectures_lib.numerics.progress import progress
 from lectures_lib.numerics.public import public
 from lectures_lib.numerics.seeds import as_seed
+from lectures_lib.spectral.corruption import weighted_edges
 
 
 @public
@@ -99,8 +100,8 @@ class SmoothedClassifier(BaseEstimator):
         """
         graph = as_graph(graph, undirected=True)
         self._check_options()
-        rng, edges, classes = np.random.default_rng(as_seed(self.seed)), graph.edges, self.classes_
-        weights = sparse.triu(graph.adjacency, format="csr").data  # in the order of the edges
+        rng, classes = np.random.default_rng(as_seed(self.seed)), self.classes_
+        edges, weights = weighted_edges(graph)
         votes = np.zeros((graph.n_nodes, len(classes)))
         for _ in progress(range(self.n_samples), "Thinned graphs"):
             kept = rng.random(len(edges)) >= self.deletion

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lectures_lib.attacks.gcn.pair_gradient import class_margins
-from lectures_lib.classifiers.logistic import fit_logistic, known_labels
+from lectures_lib.classifiers.logistic import fit_logistic
+from lectures_lib.classifiers.margins import class_margins
+from lectures_lib.classifiers.training import known_labels
 from lectures_lib.defences.outvoting import outvote, surely_wrong
 from lectures_lib.defences.voting import Vote
 from lectures_lib.graphs.graph import Graph

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.validation import check_is_fitted
 
+from lectures_lib.classifiers.training import check_like_training
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.graphs.similar_nodes import attribute_rows
 from lectures_lib.io.as_graph import GraphLike, as_graph
@@ -87,11 +88,12 @@ class VotingClassifier(BaseEstimator):
         check_is_fitted(self)
         graph = as_graph(graph)
         if self.attributes_ is None:
-            _refuse_unless(graph.n_nodes == len(self.known_), f"{len(self.known_):,} nodes", graph)
+            n_nodes = len(self.known_)
+            check_like_training(graph.n_nodes == n_nodes, f"{n_nodes:,} nodes", graph)
             return self.known_
         n_columns = self.attributes_.shape[1]
         fits = graph.attributes is not None and graph.attributes.shape[1] == n_columns
-        _refuse_unless(fits, f"{n_columns:,} attributes", graph)
+        check_like_training(fits, f"{n_columns:,} attributes", graph)
         rows = attribute_rows(graph.attributes, like=self.attributes_)
         return self.regressions_[-1].predict_proba(rows)
 
@@ -135,11 +137,3 @@ class VotingClassifier(BaseEstimator):
         else:
             X = attribute_rows(graph.attributes)
             self.regressions_ = self_training(graph.adjacency, X, train, truth, restart)
-
-
-def _refuse_unless(fits: bool, wanted: str, graph: Graph) -> None:
-    if not fits:
-        raise ValueError(
-            f"The model was fitted on a graph with {wanted}, and this is {graph!r}. "
-            "Pass such a graph, or fit again."
-        )

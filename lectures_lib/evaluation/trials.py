@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from lectures_lib.attacks.flips import apply_flips
-from lectures_lib.classifiers.logistic import known_labels, label_splits
+from lectures_lib.classifiers.training import known_labels, label_splits
 from lectures_lib.evaluation.tasks import node_classification
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import as_graph

@@ -71,7 +71,7 @@ def click_an_edge(
     Figure: Any cut splits a path.
     """
     graph = as_graph(graph, undirected=True, by_node=True)
-    edges = graph.edges[graph.edges[:, 0] != graph.edges[:, 1]]
+    edges = graph.without_self_loops().edges
     flips = np.sort(edges if pairs is None else as_pairs(pairs, graph), axis=1).tolist()
     if len(flips) * graph.n_nodes > _MOST_POINTS:
         raise ValueError(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lectures_lib.classifiers.training import class_columns
 from lectures_lib.defences.pagerank_classifier import PageRankClassifier
 from lectures_lib.defences.robust_classifier import RobustClassifier
 from lectures_lib.graphs.cleaning import UNLABELLED
@@ -75,8 +76,8 @@ def label_sets(graph: GraphLike, *, coverage: float = 0.9, seed: int = 0) -> Lab
     calibration, train = np.split(labelled, [min(len(labelled) // 2, MOST_CALIBRATION)])
     if len(set(y[labelled])) < 2:
         raise ValueError("Sets need labelled nodes of at least two classes; label some more.")
-    classes, column = np.unique(y[labelled]), np.full(graph.n_nodes, UNLABELLED)
-    column[labelled] = np.searchsorted(classes, y[labelled])
+    classes = np.unique(y[labelled])
+    column = class_columns(y, classes)
     numbered = graph.replace(labels=column)
     evidence = _better_evidence(numbered, column, train)
     p = MODELS[evidence](numbered, train)

@@ -1,5 +1,7 @@
 """A report as one web page. It loads nothing and runs nothing, and every name stays text."""
 
+import base64
+import re
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -15,7 +17,7 @@ from lectures_lib.plots.pictures import take_picture
 from lectures_lib.plots.style import use_style
 from lectures_lib.report import pictures
 from lectures_lib.report.analysis import Analysis
-from lectures_lib.report.section import Section, csv_address
+from lectures_lib.report.section import Section
 
 N_ROWS = 10  # of each table; its CSV has them all
 
@@ -88,7 +90,7 @@ def _cells(column: pd.Series) -> list[str]:
 
 
 def _download(name: str, rows: pd.DataFrame) -> str:
-    link = f'<a download="{name.replace(" ", "_")}.csv" href="{csv_address(rows)}">'
+    link = f'<a download="{name.replace(" ", "_")}.csv" href="{_csv_address(rows)}">'
     return f"{link}Save the whole table as CSV</a> ({counted(len(rows), 'row')})"
 
 
@@ -112,3 +114,17 @@ def _figures(analysis: Analysis, sections: dict[str, Section]) -> dict[str, str]
             draw = partial(pictures.draw_communities, edges=table.head(N_ROWS))
             figures[name] = figure(draw, f"The first {name}, in black.")
     return figures
+
+
+def _csv_address(rows: pd.DataFrame) -> str:
+    """The table as a CSV file inside a link, in which no name can pass for a formula."""
+    rows = rows.reset_index(drop=rows.index.name is None).round(4)
+    words = rows.select_dtypes(exclude=["number", "bool"]).columns
+    text = rows.assign(**{name: rows[name].map(_as_text) for name in words}).to_csv(index=False)
+    # Without the byte-order mark, Excel misreads accents.
+    return "data:text/csv;base64," + base64.b64encode(text.encode("utf-8-sig", "replace")).decode()
+
+
+def _as_text(cell: object) -> object:
+    is_formula = isinstance(cell, str) and re.match(r"(?!-\d+$)[-=+@\t\r]", cell)
+    return f"'{cell}" if is_formula else cell

@@ -1,7 +1,5 @@
 """One part of a report: a question, its answer, and how far to believe it."""
 
-import base64
-import re
 from dataclasses import dataclass
 from html import escape
 
@@ -28,20 +26,6 @@ class Section:
             table(self.table.head(n_rows), self.caption)
         if self.belief:
             _paragraph(self.belief, "How far to believe it. ")
-
-
-def csv_address(rows: pd.DataFrame) -> str:
-    """The table as a CSV file inside a link, in which no name can pass for a formula."""
-    rows = rows.reset_index(drop=rows.index.name is None).round(4)
-    words = rows.select_dtypes(exclude=["number", "bool"]).columns
-    text = rows.assign(**{name: rows[name].map(_as_text) for name in words}).to_csv(index=False)
-    # Without the byte-order mark, Excel misreads accents.
-    return "data:text/csv;base64," + base64.b64encode(text.encode("utf-8-sig", "replace")).decode()
-
-
-def _as_text(cell: object) -> object:
-    is_formula = isinstance(cell, str) and re.match(r"(?!-\d+$)[-=+@\t\r]", cell)
-    return f"'{cell}" if is_formula else cell
 
 
 def _paragraph(text: str, lead: str = "") -> None:

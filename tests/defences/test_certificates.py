@@ -132,3 +132,9 @@ def test_budgets_are_whole_numbers_for_all_nodes(budgets):
     karate = ll.load_dataset("karate")
     with pytest.raises(ValueError, match="budgets must be"):
         ll.PageRankClassifier().fit(karate, [0, 33]).certify(karate, budgets)
+
+
+def test_an_unknown_node_is_refused_under_the_name_of_its_argument():
+    karate = ll.load_dataset("karate")
+    with pytest.raises(ValueError, match="nodes: no node 34"):
+        ll.counterexamples(ll.PageRankClassifier().fit(karate, [0, 33]), karate, 1, nodes=[34])

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import lectures_lib as ll
-from lectures_lib.classifiers.logistic import label_splits
+from lectures_lib.classifiers.training import label_splits
 from lectures_lib.evaluation.named_methods import ATTACKS, DEFENCES, MODELS
 
 GRAPH = ll.planted_partition([40, 40], 0.2, 0.03, n_words=40)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from lectures_lib.attacks.flips import apply_flips
 from lectures_lib.classifiers.gcn import GCN
-from lectures_lib.classifiers.logistic import split_labels
+from lectures_lib.classifiers.training import split_labels
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.public import public

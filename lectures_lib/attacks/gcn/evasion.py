@@ -7,14 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lectures_lib.attacks.gcn.pair_gradient import (
-    PairGradient,
-    damage_slopes,
-    through_smoothing,
-    typical_margin,
-)
+from lectures_lib.attacks.gcn.pair_gradient import PairGradient, damage_slopes, through_smoothing
 from lectures_lib.attacks.gcn.relaxation import check_budget, relaxed_flips, spend_budget
 from lectures_lib.classifiers.gcn import GCN, smoothed
+from lectures_lib.classifiers.margins import typical_margin
+from lectures_lib.classifiers.training import class_columns
 from lectures_lib.graphs.cleaning import UNLABELLED
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.graphs.nodes import as_nodes
@@ -123,7 +120,7 @@ def _right_classes(model: GCN, graph: Graph, targets: Nodes, scores: Matrix) -> 
     if len(targets) == 0:
         raise ValueError("nodes is empty; give the nodes that the model is to get wrong.")
     labels = np.full(graph.n_nodes, UNLABELLED) if graph.labels is None else graph.labels
-    columns = np.where(np.isin(labels, model.classes_), np.searchsorted(model.classes_, labels), -1)
+    columns = class_columns(labels, model.classes_)
     classes = np.full(graph.n_nodes, -1)
     classes[targets] = np.where(labels == UNLABELLED, scores.argmax(axis=1), columns)[targets]
     return classes

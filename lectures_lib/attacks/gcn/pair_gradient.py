@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from lectures_lib.classifiers.margins import class_margins
 from lectures_lib.numerics.arrays import Labels, Matrix, Pairs, Vector
 
 N_PROBES = 64  # random partners by which a node's best slope is judged
@@ -59,14 +60,6 @@ def through_smoothing(
     )
 
 
-def class_margins(scores: Matrix, classes: Labels) -> tuple[Vector, Labels]:
-    """Each row's score of its own class less that of its best rival, and that rival."""
-    rows, others = np.arange(len(scores)), scores.copy()
-    others[rows, classes] = -np.inf
-    rivals = others.argmax(axis=1)
-    return scores[rows, classes] - scores[rows, rivals], rivals
-
-
 def damage_slopes(scores: Matrix, classes: Labels, width: float) -> Matrix:
     """The gradient, with respect to the scores, of −Σ tanh(margin / width) over the targets.
 
@@ -77,9 +70,3 @@ def damage_slopes(scores: Matrix, classes: Labels, width: float) -> Matrix:
     steepness = (classes >= 0) * (1 - np.tanh(margins / width) ** 2) / width
     one_hot = np.eye(scores.shape[1])
     return steepness[:, None] * (one_hot[rivals] - one_hot[classes])
-
-
-def typical_margin(scores: Matrix, classes: Labels) -> float:
-    """The median size of all nodes' margins: a unit that follows the model's confidence."""
-    own = np.where(classes >= 0, classes, scores.argmax(axis=1))
-    return float(np.median(abs(class_margins(scores, own)[0]))) or 1.0

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lectures_lib.attacks.gcn.pair_gradient import typical_margin
 from lectures_lib.attacks.gcn.relaxation import check_budget, relaxed_flips
 from lectures_lib.attacks.gcn.ridge import Ridge
 from lectures_lib.classifiers.gcn import GCN
+from lectures_lib.classifiers.margins import typical_margin
 from lectures_lib.classifiers.training import training_labels
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Pairs

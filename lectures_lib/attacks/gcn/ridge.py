@@ -6,11 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, cg
 
-from lectures_lib.attacks.gcn.pair_gradient import (
-    PairGradient,
-    damage_slopes,
-    through_smoothing,
-)
+from lectures_lib.attacks.gcn.pair_gradient import PairGradient, damage_slopes, through_smoothing
 from lectures_lib.classifiers.gcn import smoothed
 from lectures_lib.numerics.arrays import Labels, Matrix, Nodes
 

@@ -5,7 +5,7 @@ import heapq
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lectures_lib.attacks.flips import allowed_mask, candidate_flips, pick_flips
+from lectures_lib.attacks.flips import allowed_mask, candidate_flips, is_among, pick_flips
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Mask, Pairs
@@ -38,8 +38,7 @@ def cheapest_pairs_attack(
     edges = candidate_flips(graph, budget, action="remove", allowed=allowed, seed=seed)
     rng = np.random.default_rng(seed)
     cuts = _cut_off_pairs(graph, budget, allowed_mask(graph, allowed), rng)
-    is_cut = np.isin(edges @ [graph.n_nodes, 1], cuts @ [graph.n_nodes, 1])
-    return pick_flips(graph, edges, is_cut + rng.random(len(edges)), budget)
+    return pick_flips(graph, edges, is_among(graph, edges, cuts) + rng.random(len(edges)), budget)
 
 
 def _cut_off_pairs(graph: Graph, budget: int, allowed: Mask, rng: np.random.Generator) -> Pairs:

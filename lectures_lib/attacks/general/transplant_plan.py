@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from lectures_lib.attacks.flips import apply_flips, flip_signs, neighbour_counts, pick_flips
+from lectures_lib.attacks.flips import (
+    apply_flips,
+    flip_signs,
+    is_among,
+    neighbour_counts,
+    pick_flips,
+)
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.numerics.arrays import Mask, Matrix, Nodes, Pairs, Vector
 from lectures_lib.spectral.laplacians import safe_degrees
@@ -54,8 +60,7 @@ class Plan:
 
     def completed(self, candidates: Pairs, R: Matrix, worth: Vector) -> Pairs:
         """Spend what is left on single flips that join unlike nodes of low degree, or part like."""
-        as_number = [self.graph.n_nodes, 1]
-        unused = candidates[~np.isin(candidates @ as_number, self.flips @ as_number)]
+        unused = candidates[~is_among(self.graph, candidates, self.flips)]
         attacked, left = self.attacked(), self.budget - len(self.flips)
         if left == 0:
             return self.flips

@@ -17,7 +17,7 @@ from lectures_lib.attacks.lookahead import Lookahead, as_target, predicted_score
 from lectures_lib.attacks.targeted.candidates import flips_near, lowest
 from lectures_lib.attacks.targeted.margins import Surrogate
 from lectures_lib.attacks.targeted.rivals import EigenvectorScores, random_scores, rule_scores
-from lectures_lib.classifiers.logistic import known_labels
+from lectures_lib.classifiers.training import known_labels
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Mask, Matrix, Pairs, Vector

@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import check_array
 
-from lectures_lib.classifiers.logistic import fit_logistic, known_labels, label_splits
+from lectures_lib.classifiers.logistic import fit_logistic
+from lectures_lib.classifiers.margins import class_margins
+from lectures_lib.classifiers.training import known_labels, label_splits
 from lectures_lib.graphs.cleaning import UNLABELLED
 from lectures_lib.graphs.nodes import as_nodes
 from lectures_lib.numerics.arrays import Labels, Matrix, Vector
@@ -94,5 +96,4 @@ class Surrogate:
 
     def margins(self, rows: Matrix, label: int) -> Vector:
         """The log-odds of a class against its best rival, which keep falling where p is near 0."""
-        logits = self.logits(rows)
-        return logits[:, label] - np.delete(logits, label, axis=1).max(axis=1)
+        return class_margins(self.logits(rows), np.full(len(rows), label))[0]
