@@ -11,7 +11,7 @@ from lectures_lib.graphs.graph import Graph
 from lectures_lib.graphs.nodes import as_pairs
 from lectures_lib.graphs.triangles import shared_neighbours
 from lectures_lib.io.as_graph import GraphLike, as_graph
-from lectures_lib.numerics.arrays import Pairs, Vector
+from lectures_lib.numerics.arrays import Vector
 from lectures_lib.numerics.checks import check_count
 from lectures_lib.numerics.nearest_rows import row_products
 from lectures_lib.numerics.public import public
@@ -115,11 +115,12 @@ def detection_rules(statistics: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rules, orient="index", columns=["suspect", "auc", "precision"])
 
 
-def attribute_similarity(graph: Graph, pairs: Pairs) -> Vector:
+def attribute_similarity(graph: Graph, pairs: ArrayLike) -> Vector:
     """The Jaccard similarity of each pair's non-zero attributes; NaN if a node has none."""
     if graph.attributes is None:
         raise ValueError("This needs attributes; give them to Graph or read_graph as attributes=.")
     has = sparse.csr_array(graph.attributes != 0, dtype=float)
+    pairs = as_pairs(pairs, graph)
     sizes = has.sum(axis=1)[pairs]
     shared = row_products(has, has, pairs[:, 0], pairs[:, 1])
     return shared / np.where(sizes.all(axis=1), sizes.sum(axis=1) - shared, np.nan)

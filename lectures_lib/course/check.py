@@ -57,25 +57,27 @@ def close(
     ``mistakes`` maps messages to wrong values. ``ignore`` marks entries that may hold anything.
     """
     right = numbers(expected, "The expected value", ignore=ignore)
-    given = numbers(answer, what, right.shape, ignore=ignore)
+    given = numbers(answer, what, right.shape, ignore=ignore, finite=False)
     wrong = ~np.isclose(given, right, rtol=tolerance, atol=tolerance)
     if not wrong.any():
         return
-    for message, value in (mistakes or {}).items():
-        mistaken = numbers(value, "A known mistake", right.shape, ignore=ignore)
-        require(not np.allclose(given, mistaken, rtol=tolerance, atol=tolerance), message)
     place = tuple(np.argwhere(wrong)[0].tolist())
     where = f" at {list(place)}" if place else ""
-    message = f"{what} is {given[place]:.6g}{where}, not {right[place]:.6g}. {hint}".strip()
-    if right.size > 1:
-        message += f"\n{_shown('got', given)}\n{_shown('expected', right)}"
-    raise WrongAnswer(message)
+    fault = f"{what} is {given[place]:.6g}{where}, not {right[place]:.6g}."
+    for message, value in (mistakes or {}).items():
+        mistaken = numbers(value, "A known mistake", right.shape, ignore=ignore, finite=False)
+        if np.allclose(given, mistaken, rtol=tolerance, atol=tolerance, equal_nan=True):
+            hint = message
+            break
+    both = [_shown("got", given), _shown("expected", right)] if right.size > 1 else []
+    raise WrongAnswer("\n".join([f"{fault} {hint}".strip(), *both]))
 
 
 def parts(answer: Any, count: int, what: str) -> list[Any]:
     """The parts of an answer that returns several things, as a tuple, a list or an array."""
     is_sequence = isinstance(answer, tuple | list) or getattr(answer, "ndim", 0) > 0
-    require(is_sequence and len(answer) == count, f"{what} should have {count} parts.")
+    if not (is_sequence and len(answer) == count):
+        raise WrongAnswer(f"{what} should have {count} parts.\n{_shown('got', answer)}")
     return list(answer)
 
 
@@ -128,12 +130,14 @@ def orthonormal(answer: Any, what: str, *, degrees: Any = None, tolerance: float
     H = H.reshape(len(H), -1)
     weights = np.ones(len(H)) if degrees is None else np.asarray(degrees)
     require(len(H) == len(weights), f"{what} should have a row for each of {len(weights)} nodes.")
-    if np.allclose(H.T @ (weights[:, None] * H), np.eye(H.shape[1]), atol=tolerance):
+    products = H.T @ (weights[:, None] * H)
+    if np.allclose(products, np.eye(H.shape[1]), atol=tolerance):
         return
+    name = "HᵀH" if degrees is None else "HᵀDH"
+    fault = f"The columns of {what} should satisfy {name} = I."
     if degrees is not None and np.allclose((H**2).sum(axis=0), 1, atol=tolerance):
-        raise WrongAnswer("Your vectors are unit length; they should satisfy HᵀDH = I.")
-    condition = "HᵀH = I" if degrees is None else "HᵀDH = I"
-    raise WrongAnswer(f"The columns of {what} should satisfy {condition}.")
+        fault = "Your vectors are unit length; they should satisfy HᵀDH = I."
+    raise WrongAnswer(f"{fault}\n{_shown(name, products)}")
 
 
 def same_partition(answer: Any, expected: Any, what: str, hint: str = "") -> None:
@@ -157,8 +161,10 @@ def same_pairs(
 
 
 def _pairs(pairs: Any, what: str, directed: bool) -> list[tuple[int, ...]]:
-    array = numbers(list(pairs) if isinstance(pairs, set) else pairs, what).astype(int)
-    require(array.size == 0 or array.shape[-1:] == (2,), f"{what} should be pairs of nodes.")
+    if isinstance(pairs, set | frozenset | list | tuple):
+        pairs = [list(p) if isinstance(p, set | frozenset) and not directed else p for p in pairs]
+    array = numbers(pairs, what).astype(int)
+    require(array.size == 0 or array.shape[1:] == (2,), f"{what} should be pairs of nodes.")
     return [tuple(pair if directed else sorted(pair)) for pair in array.reshape(-1, 2).tolist()]
 
 

@@ -22,6 +22,7 @@ def test_any_form_of_a_right_answer_is_accepted():
     check.orthonormal(H / 2, "H", degrees=[4] * 5)
     check.same_partition(["b", "b", "a"], [0, 0, 1], "labels")
     check.same_pairs({(3, 2), (0, 1)}, np.array([[1, 0], [2, 3]]), "edges")
+    check.same_pairs([{3, 2}, {0, 1}], [(1, 0), (2, 3)], "edges")
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,12 @@ def test_any_form_of_a_right_answer_is_accepted():
     [
         (lambda: check.close(None, 1, "x"), "`return` missing"),
         (lambda: check.close(..., 1, "x"), "should be numbers"),
-        (lambda: check.close(np.nan, 1, "x"), "NaN"),
+        (lambda: check.close([1, np.nan], [1, 2], "x"), r"nan at \[1\], not 2"),
+        (lambda: check.same_span(H * np.nan, H, "H"), "NaN"),
+        (lambda: check.close([[1], [1, 2]], [1, 2], "x"), "rows of equal length"),
+        (lambda: check.close([-2, 0], [2, 0], "x", mistakes={"Sign.": [-2, 0]}), "Sign.\ngot"),
+        (lambda: check.parts(None, 2, "x"), "2 parts.\ngot = None"),
+        (lambda: check.orthonormal([2, 0], "h"), r"HᵀH = \[\[4"),
         (lambda: check.close(1j, 0, "x"), "complex"),
         (lambda: check.close(1, [1, 1], "x"), r"shape \(2,\)"),
         (lambda: check.close(H.T, H, "x"), r"shape \(5, 2\)"),
@@ -41,6 +47,11 @@ def test_any_form_of_a_right_answer_is_accepted():
         (lambda: check.orthonormal(H, "H", degrees=[4] * 5), "unit length; they should satisfy"),
         (lambda: check.same_partition([0, 0, 0], [0, 0, 1], "y"), "joins nodes 0 and 2"),
         (lambda: check.same_pairs([(0, 1), (1, 0)], [(0, 1)], "e"), "twice"),
+        (lambda: check.same_pairs([0, 1], [(0, 1)], "e"), "pairs of nodes"),
+        (
+            lambda: key_for([1, 2]).check("x", [1, 2, 3], mistakes={"": lambda x: x * [1, 2]}),
+            "entries",
+        ),
         (lambda: check.same_pairs([], [(0, 1)], "e"), r"lacks \(0, 1\)"),
     ],
 )
@@ -76,3 +87,10 @@ def test_the_key_takes_words_in_any_case_and_sets_in_any_order():
     key_for([1, 2, 8]).check("x", {8, 1, 2}, "")
     with pytest.raises(check.WrongAnswer, match="Entry 0"):
         key_for([1, 2]).check("x", [2, 1], "")
+
+
+@pytest.mark.parametrize(("typed", "named"), [(0.12, True), (0.13, False), (0.1201, False)])
+def test_a_mistake_is_recognised_although_its_repair_magnifies_the_rounding(typed, named):
+    with pytest.raises(check.WrongAnswer) as failure:
+        key_for(1.234).check("x", typed, mistakes={"A tenth.": lambda x: 10 * x})
+    assert ("A tenth." in str(failure.value)) == named

@@ -1,5 +1,6 @@
 """How a check tells a student that an answer is wrong."""
 
+import reprlib
 from typing import Any
 
 import numpy as np
@@ -26,9 +27,14 @@ def require(condition: Any, message: str) -> None:
 
 
 def numbers(
-    value: Any, what: str, shape: tuple[int, ...] | None = None, *, ignore: Any = False
+    value: Any,
+    what: str,
+    shape: tuple[int, ...] | None = None,
+    *,
+    ignore: Any = False,
+    finite: bool = True,
 ) -> Matrix:
-    """A student's result as a dense array of finite floats, of the given shape if there is one.
+    """A student's result as a dense array of floats, of the given shape if there is one.
 
     Entries that ``ignore`` marks become 0.
     """
@@ -39,9 +45,10 @@ def numbers(
         require(not np.iscomplexobj(array), f"{what} is complex; it should be real.")
         array = array.astype(float)
     except (TypeError, ValueError):
-        raise WrongAnswer(f"{what} should be numbers, not a {type(value).__name__}.") from None
+        fault = "numbers in rows of equal length" if isinstance(value, list | tuple) else "numbers"
+        raise WrongAnswer(f"{what} should be {fault}, not {reprlib.repr(value)}.") from None
     array = np.where(ignore, 0, array if shape is None else _reshaped(array, what, shape))
-    require(np.isfinite(array), f"{what} contains NaN or infinity.")
+    require(not finite or np.isfinite(array), f"{what} contains NaN or infinity.")
     return array
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import product
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from lectures_lib.course.sheets.failure import WrongAnswer, numbers
 
 # Values are counted in tenths of the last decimal asked for, so rounding moves one by up to 5.
 SLACK = range(-6, 7)
+ROUNDED_AWAY = np.linspace(-0.5, 0.5, 21)  # of the last decimal, which a repair may magnify
 ANY_ORDER = "set "
 
 
@@ -48,9 +50,16 @@ class Key:
             self.fingerprints[name] = ANY_ORDER * isinstance(answer, set | frozenset) + recorded
             self.just_recorded.append(name)
         if fault := self._fault(name, entries):
-            for message, repair in (mistakes or {}).items():
-                with suppress(ArithmeticError, WrongAnswer), np.errstate(all="ignore"):
-                    repaired = _entries(name, repair(numbers(answer, name)), decimals)
+            for (message, repair), cut in product((mistakes or {}).items(), ROUNDED_AWAY):
+                with (
+                    suppress(ArithmeticError, IndexError, ValueError, WrongAnswer),
+                    np.errstate(all="ignore"),
+                ):
+                    x = numbers(answer, name)
+                    was_rounded = (x == x.round(decimals)) & (x != x.round())
+                    repaired = _entries(
+                        name, repair(x + was_rounded * cut / 10**decimals), decimals
+                    )
                     if not self._fault(name, repaired):
                         hint = message
             raise WrongAnswer(f"{fault} {hint}".strip())
