@@ -13,6 +13,7 @@ from lectures_lib.graphs.similar_nodes import (
     most_similar,
 )
 from lectures_lib.numerics.arrays import Matrix, Pairs, Vector
+from lectures_lib.numerics.bands import BandedMatrix
 from lectures_lib.numerics.nearest_rows import row_products
 from lectures_lib.numerics.progress import progress
 from lectures_lib.numerics.scaling import unit_rows
@@ -50,8 +51,9 @@ def likeness_apart(profiles: Profiles, pairs: Pairs, weights: Vector) -> Vector:
     """
     X, w = profiles.points, weights.astype(np.float32)[:, None]
     A = (edge_matrix(pairs, len(X), weights) + profiles.links).astype(np.float32)
-    near = (OWN_SAY * X + A @ X) / (OWN_SAY + A.sum(axis=1))[:, None]  # one step of smoothing
-    wide = OWN_SAY * X + A @ near  # a second step
+    banded = BandedMatrix(A)
+    near = (OWN_SAY * X + banded @ X) / (OWN_SAY + A.sum(axis=1))[:, None]  # one step of smoothing
+    wide = OWN_SAY * X + banded @ near  # a second step
     cosines = np.empty(len(pairs))
     for first in progress(range(0, len(pairs), BLOCK), "Weighing edges"):
         block = slice(first, first + BLOCK)

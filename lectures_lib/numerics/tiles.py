@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from lectures_lib.numerics.arrays import Matrix, Nodes
+from lectures_lib.numerics.bands import THREADS
 from lectures_lib.numerics.progress import progress
 
 TILE = 2**15  # rows of a tile
-THREADS = 2  # each has rows of its own, so their timing cannot change the result
 
 
 class TiledMatrix:

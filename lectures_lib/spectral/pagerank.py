@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from lectures_lib.numerics.arrays import Matrix
+from lectures_lib.numerics.bands import BandedMatrix
 from lectures_lib.numerics.checks import check_share
 from lectures_lib.numerics.progress import progress
 from lectures_lib.spectral.laplacians import safe_degrees
@@ -32,7 +33,7 @@ def propagate(
     damping = 1 - float(restart)
     rate = damping / (1 + np.sqrt(1 - damping**2))
     n_steps = int(np.ceil(np.log(tolerance / 2) / np.log(rate))) if rate else 1
-    step, source = (damping * walk_matrix(A)).astype(S.dtype), float(restart) * S
+    step, source = BandedMatrix((damping * walk_matrix(A)).astype(S.dtype)), float(restart) * S
     before, X, momentum = S, step @ S + source, 2.0
     for _ in progress(range(n_steps - 1), "Propagating"):
         momentum = 1 / (1 - damping**2 * momentum / 4)

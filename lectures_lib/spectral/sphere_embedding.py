@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from lectures_lib.numerics.arrays import Matrix
+from lectures_lib.numerics.bands import BandedMatrix
 from lectures_lib.numerics.checks import check_memory
 from lectures_lib.numerics.progress import progress
 from lectures_lib.numerics.scaling import unit_rows
@@ -14,7 +15,6 @@ from lectures_lib.spectral.pagerank import walk_matrix
 STAY = 0.25  # the chance that the walk stays put, which damps the negative eigenvalues
 STEPS_PER_ROUND = 3
 MOST_FADING = 200  # steps
-BAND = 2**15  # rows
 
 
 class LazyWalk:
@@ -27,13 +27,11 @@ class LazyWalk:
         self.n_nodes = n = A.shape[0]
         follows = np.minimum(A.sum(axis=1) / least_degree, 1) if least_degree else np.ones(n)
         P = sparse.diags_array((1 - STAY) * follows, format="csr") @ walk_matrix(A)
-        P = (P + STAY * sparse.eye_array(n, format="csr")).astype(np.float32)
-        # Taken column by column, a band reads the embedding in order and writes within the cache.
-        self.bands = [P[first : first + BAND].tocsc().tocoo() for first in range(0, n, BAND)]
+        self.steps = BandedMatrix((P + STAY * sparse.eye_array(n, format="csr")).astype(np.float32))
         self.jumps = ((1 - STAY) * (1 - follows)).astype(np.float32)
 
     def __matmul__(self, Z: Matrix) -> Matrix:
-        moved = np.vstack([(band @ Z).reshape(band.shape[0], -1) for band in self.bands])
+        moved = self.steps @ Z
         return moved + np.outer(self.jumps, Z.mean(axis=0)) if self.jumps.any() else moved
 
 

@@ -13,6 +13,7 @@ import lectures_lib as ll
 from lectures_lib.defences.trust_witnesses import likeness_apart, profiles_of
 from lectures_lib.graphs.graph import edge_matrix
 from lectures_lib.graphs.splits import has_edges
+from lectures_lib.numerics import bands
 from lectures_lib.spectral import sphere_embedding
 from tests.strategies import graphs
 
@@ -88,7 +89,7 @@ def test_the_political_blogs_split_into_their_camps(benchmark_graph):
 
 
 def test_the_walk_in_bands_is_the_dense_one(monkeypatch):
-    monkeypatch.setattr(sphere_embedding, "BAND", 11)
+    monkeypatch.setattr(bands, "BAND", 11)
     graph = ll.load_dataset("karate")
     A, Z = graph.adjacency.toarray(), np.random.default_rng(0).normal(size=(34, 3))
     A += np.maximum(4 - graph.degrees, 0)[:, None] / 34
