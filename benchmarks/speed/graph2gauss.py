@@ -1,8 +1,9 @@
-"""Graph2Gauss beside PyTorch Geometric's graph autoencoder, on the links of Cora-ML.
+"""Graph2Gauss beside PyTorch Geometric's graph autoencoder, on predicting links.
 
 Both get the same edges and attributes. The autoencoder is timed up to its best epoch on the
 validation edges, without the time to validate, as if it knew when to stop. Graph2Gauss is timed
-with its defaults, and for the fewest steps that match that validation AUC.
+with its defaults, and at the autoencoder's size for the fewest steps that match that AUC.
+Both sides' settings were chosen on the validation edges of two other splits of Cora-ML.
 """
 
 import time
@@ -18,8 +19,10 @@ import lectures_lib as ll
 from benchmarks.harness import Race, spread, store, timed
 from lectures_lib.graphs.splits import HeldOut
 
-HIDDEN, DIMENSIONS, RATE = 32, 16, 0.01  # as published; 128 and 64 did worse on validation edges
-PATIENCE, STEPS, SEEDS = 30, (20, 30, 40, 50, 75, 100, 150, 200), range(3)
+HIDDEN, DIMENSIONS, RATE = 64, 32, 0.01  # the best of three sizes and three rates
+QUICK: dict[str, Any] = {"inputs": "attributes", "learning_rate": 0.03, "dropout": 0.15}
+PATIENCE, STEPS, SEEDS = 30, (*range(10, 50, 5), 50, 60, 75, 100, 150, 200), range(3)
+GRAPHS = {"Cora-ML": "cora_ml", "Citeseer": "citeseer"}
 
 
 class Encoder(torch.nn.Module):
@@ -73,13 +76,14 @@ def auc(score: Any, held_out: HeldOut) -> float:
 
 
 def runs(graph: ll.Graph, seed: int) -> dict[str, tuple[float, float]]:
-    """Seconds and test AUC for each contestant, on one split."""
+    """Seconds and test AUC for the peer and for us, on one split."""
     seen, validation, test = ll.split_edges(graph, seed=seed)
     goal, *peer = autoencoder(seen, validation, test)
     for steps in STEPS:
-        seconds, model = timed(
-            partial(ll.Graph2Gauss(seed=seed, max_steps=steps, patience=None).fit, seen)
+        model = ll.Graph2Gauss(
+            DIMENSIONS, n_hidden=HIDDEN, max_steps=steps, patience=None, seed=seed, **QUICK
         )
+        seconds, _ = timed(partial(model.fit, seen))
         if auc(model.score_pairs, validation) >= goal:
             break
     default_seconds, default = timed(partial(ll.Graph2Gauss(seed=seed).fit, seen))
@@ -90,15 +94,15 @@ def runs(graph: ll.Graph, seed: int) -> dict[str, tuple[float, float]]:
     }
 
 
-def races() -> Iterator[Race]:
-    graph = ll.load_dataset("cora_ml").undirected()
+def races(name: str) -> Iterator[Race]:
+    graph = ll.load_dataset(GRAPHS[name]).undirected()
     ll.Graph2Gauss(max_steps=2).fit(graph)  # imports are not timed
     results = [runs(graph, seed) for seed in SEEDS]
     peer, *ours = (np.array([result[job] for result in results]) for job in results[0])
     for job, mine, target in zip(list(results[0])[1:], ours, (10, 1), strict=True):
         yield Race(
             job,
-            f"Cora-ML, undirected; mean time of {len(SEEDS)} splits",
+            f"{name}, undirected; mean time of {len(SEEDS)} splits",
             "PyTorch Geometric's graph autoencoder",
             mine[:, 0].mean(),
             peer[:, 0].mean(),
@@ -109,4 +113,4 @@ def races() -> Iterator[Race]:
 
 
 if __name__ == "__main__":
-    store("speed_graph2gauss", list(races()))
+    store("speed_graph2gauss", [race for name in GRAPHS for race in races(name)])

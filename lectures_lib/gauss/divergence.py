@@ -8,7 +8,7 @@ from lectures_lib.graphs.nodes import as_pairs
 from lectures_lib.numerics.arrays import Matrix, Pairs, Vector
 from lectures_lib.numerics.public import public
 
-PAIRS_IN_CACHE = 1024
+PAIRS_IN_CACHE = 2048
 
 
 def kl(mu_j: Matrix, v_j: Matrix, mu_i: Matrix, v_i: Matrix) -> Vector:

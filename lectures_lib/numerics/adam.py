@@ -7,7 +7,7 @@ import numpy as np
 from lectures_lib.numerics.arrays import Matrix
 
 MEAN_DECAY, SQUARE_DECAY, EPSILON = 0.9, 0.999, 1e-8
-NUMBERS_IN_CACHE = 2**14
+NUMBERS_IN_CACHE = 2**16
 
 
 class Adam:
