@@ -18,7 +18,7 @@ from benchmarks.harness import read_table, store, timed
 from benchmarks.speed._graphs import SHAPES
 from tests.calls import CALLS
 
-SIZES, LIMIT = (2_000, 20_000), 3
+SIZES, LIMIT = (2_000, 20_000), 20
 FORK = get_context("fork")  # each run inherits the graphs, the imports and the compiled code
 GRAPHS: dict[str, list[ll.Graph]] = {}
 

@@ -8,7 +8,7 @@ from lectures_lib.attacks.flips import candidate_flips, pick_flips
 from lectures_lib.graphs.splits import has_edges
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Pairs
-from lectures_lib.numerics.eigensolver import largest_eigenpairs
+from lectures_lib.numerics.low_eigenpairs import largest_below
 from lectures_lib.numerics.public import public
 
 
@@ -104,5 +104,6 @@ def eigencentrality_attack(
     graph = as_graph(graph, undirected=True, binary=True, by_node=True).without_self_loops()
     candidates = candidate_flips(graph, budget, action=action, allowed=allowed, seed=seed)
     signless = sparse.diags_array(graph.degrees, format="csr") + graph.adjacency
-    _, leading = largest_eigenpairs(signless, 1, seed=seed)
+    ceiling = graph.degrees[graph.edges].sum(axis=1).max(initial=0)  # by the line graph's degrees
+    _, leading = largest_below(signless, 1, ceiling, seed=seed)
     return pick_flips(graph, candidates, np.abs(leading[:, 0])[candidates].sum(axis=1), budget)

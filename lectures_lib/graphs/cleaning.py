@@ -42,6 +42,13 @@ def clean_adjacency(matrix: Any, node_names: Iterable[Any] | None) -> sparse.csr
     return adjacency
 
 
+def is_symmetric(adjacency: sparse.csr_array) -> bool:
+    """Whether a clean matrix is stored by columns just as it is by rows."""
+    columns = adjacency.tocsc()
+    parts = ("indptr", "indices", "data")
+    return all(np.array_equal(getattr(adjacency, part), getattr(columns, part)) for part in parts)
+
+
 def clean_attributes(attributes: Any, n_nodes: int) -> Any:
     """A finite float64 copy with a row for each node; sparse input stays sparse."""
     table = _real_matrix(attributes, "The attributes")

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from lectures_lib.graphs import cleaning, display
-from lectures_lib.graphs.components import by_size
 from lectures_lib.graphs.nodes import as_nodes
 from lectures_lib.numerics.arrays import Labels, Pairs, Vector
 from lectures_lib.numerics.checks import check_option
+from lectures_lib.numerics.grouping import by_size
 from lectures_lib.numerics.public import public
 
 
@@ -76,7 +76,7 @@ class Graph:
         matrix = cleaning.clean_adjacency(adjacency, node_names)
         n_nodes = matrix.shape[0]
         if directed is None:
-            directed = (matrix != matrix.T).nnz > 0
+            directed = not cleaning.is_symmetric(matrix)
         elif not directed:
             matrix = matrix.maximum(matrix.T)
         if attributes is not None:
@@ -120,7 +120,7 @@ class Graph:
     @property
     def degrees(self) -> Vector:
         """The row sums of $A$: the weight that leaves each node."""
-        return self._adjacency.sum(axis=1)
+        return self._adjacency @ np.ones(self.n_nodes)
 
     @property
     def edges(self) -> Pairs:

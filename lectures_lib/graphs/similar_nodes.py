@@ -37,8 +37,7 @@ def attribute_rows(attributes: Any, like: Any = None) -> Any:
     idf = 1 + np.log((1 + n) / (1 + holders))
     # A column that most nodes fill, such as a year, must not swamp the words by its size.
     unit = np.where(holders > n / 2, np.maximum(abs(known).max(axis=0).toarray(), 1), 1)
-    X = X @ sparse.diags_array(idf / unit)
-    return sparse.diags_array(1 / np.maximum(np.sqrt(X.power(2).sum(axis=1)), 1e-12)) @ X
+    return unit_rows(X @ sparse.diags_array(idf / unit))
 
 
 def leading_columns(rows: Any, n_columns: int, seed: int) -> Matrix:

@@ -7,6 +7,7 @@ import numpy as np
 from lectures_lib.graphs.graph import Graph, edge_matrix
 from lectures_lib.numerics.arrays import Mask, Pairs
 from lectures_lib.numerics.checks import check_count
+from lectures_lib.numerics.seeds import as_seed
 
 
 class HeldOut(NamedTuple):
@@ -72,7 +73,7 @@ def hold_out_edges(graph: Graph, validation: float, test: float, seed: int) -> E
         max(round(share * len(links)), int(share > 0)) for share in (validation, test)
     )
     held = _spare_links(links, n_validation + n_test, graph.n_nodes, rng)
-    non_edges = draw_non_edges(graph, len(held), seed=int(rng.integers(2**32)))
+    non_edges = draw_non_edges(graph, len(held), seed=as_seed(rng))
     A = graph.adjacency
     train = graph.replace(adjacency=A - A * edge_matrix(held, graph.n_nodes))
     edges = rng.permuted(held, axis=1)

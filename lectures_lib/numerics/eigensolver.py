@@ -1,7 +1,8 @@
 """The package's one sparse symmetric eigensolver. It finds every copy of a repeated eigenvalue."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -13,11 +14,13 @@ from lectures_lib.numerics.checks import check_count, check_memory
 from lectures_lib.numerics.lanczos import Lanczos, Product, basis_size
 from lectures_lib.numerics.orthonormal import ROUNDING
 from lectures_lib.numerics.products import by_row_length, multiplying
-from lectures_lib.numerics.second_look import reaches
+from lectures_lib.numerics.second_look import has_missed
 
 DENSE_SIZE = 200  # up to this many rows, a dense solve is the quickest
 PATIENCE = 10**6  # products; a chain of n nodes needs about 4n
 STALLED = 8  # times the size of the basis, in products
+
+Tolerance: TypeAlias = Callable[[Vector], Vector]  # the residual allowed for each eigenvalue
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -27,7 +30,7 @@ def largest_eigenpairs(
     k: int,
     *,
     seed: int = 0,
-    tolerance: float = 1e-8,
+    tolerance: Tolerance = lambda values: 1e-8 * abs(values),
     known: Matrix | None = None,
     patience: float = PATIENCE,
 ) -> tuple[Vector, Matrix]:
@@ -38,7 +41,7 @@ def largest_eigenpairs(
     matrix
         A symmetric M: sparse, dense or a LinearOperator.
     tolerance
-        The iteration stops when ‖Mv − λv‖ ≤ tolerance·|λ|, or when only rounding is left.
+        The iteration stops when ‖Mv − λv‖ ≤ tolerance(λ), or when only rounding is left.
     known
         Orthonormal eigenvectors, as columns, to leave out of the search.
     patience
@@ -79,31 +82,32 @@ def fixed_signs(vectors: Matrix) -> Matrix:
 
 
 def _search(
-    product: Product, k: int, known: Matrix, tolerance: float, rng: np.random.Generator
+    product: Product, k: int, known: Matrix, tolerance: Tolerance, rng: np.random.Generator
 ) -> tuple[Vector, Matrix]:
-    values, rows, p = _converge(product, k, known, tolerance, rng)
-    noise = 100 * ROUNDING * abs(values).max()
-    for _ in range(k):  # each round but the last finds one of the k
-        # One start vector shows one direction of each eigenspace. Another copy of the last
-        # eigenvalue would change nothing, but a copy of an earlier one belongs in the answer.
-        last = values[-1] + tolerance * abs(values[-1]) + noise
-        earlier, seen = values[values > last], np.vstack([known, rows])
-        if not len(earlier):
-            break
-        if not reaches(p.of(product), p(0.99 * earlier[-1] + 0.01 * last), seen, rng):
-            break
-        more, more_rows, _ = _converge(product, (len(earlier) + 1) // 2, seen, tolerance, rng)
+    values, rows, last, count = np.empty(0), known[:0], -np.inf, k
+    for _ in range(k + 1):  # each round but the last finds at least one of the k
+        more, more_rows, run, p = _converge(
+            product, count, np.vstack([known, rows]), tolerance, rng
+        )
         if more[0] <= last:
             break
         best = np.argsort(-np.r_[values, more], kind="stable")[:k]
         values, rows = np.r_[values, more][best], np.vstack([rows, more_rows])[best]
+        # One start vector shows one direction of each eigenspace. Another copy of the last
+        # eigenvalue would change nothing, but a copy of an earlier one belongs in the answer.
+        last = values[-1] + tolerance(values)[-1] + 100 * ROUNDING * abs(values).max()
+        earlier = values[values > last]
+        if not len(earlier) or not has_missed(run, count, p(0.99 * earlier[-1] + 0.01 * last), rng):
+            break
+        count = (len(earlier) + 1) // 2
+        del run  # its basis is most of our memory
     return values, rows
 
 
 def _converge(
-    product: Product, k: int, known: Matrix, tolerance: float, rng: np.random.Generator
-) -> tuple[Vector, Matrix, Chebyshev]:
-    """The k largest eigenpairs that show from one random vector, and the p that found them.
+    product: Product, k: int, known: Matrix, tolerance: Tolerance, rng: np.random.Generator
+) -> tuple[Vector, Matrix, Lanczos, Chebyshev]:
+    """The k largest eigenpairs that show from one random vector, and the run that found them.
 
     Lanczos runs on p(M), at first with p(λ) = λ. Where the eigenvalues crowd so that it stalls, it
     starts again with a steeper p, which gets more out of each vector that it holds.
@@ -119,12 +123,12 @@ def _converge(
         values = p.inverse(found.values)
         low, norm = min(low, values[-1]), max(norm, abs(values).max())
         errors = p.residuals(found.values[:k], found.residuals[:k])
-        goals = tolerance * abs(values[:k]) + ROUNDING * norm
+        goals = tolerance(values[:k]) + ROUNDING * norm
         if (errors <= goals).all():
-            return values[:k], run.vectors(found.mixes[:k]), p
-        # Estimates cost as much as several steps, so look again only when they may be good enough.
+            return values[:k], run.vectors(found.mixes[:k]), run, p
+        # On a small matrix, estimates cost several steps: wait until they may be good enough.
         digits_left = min(np.log10((errors / goals).max()), 16)
-        wait = 2 + int(n_steps * digits_left / 20)
+        wait = 1 + int(n_steps * digits_left / 12)
         steeper = Chebyshev.damping(low - 0.01 * (values[0] - low), values[k + 7], values[0])
         if (
             n_steps * p.degree > STALLED * size

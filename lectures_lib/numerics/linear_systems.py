@@ -1,5 +1,8 @@
 """Sparse positive definite systems, and a forecast of what factorising one will cost."""
 
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
@@ -13,16 +16,24 @@ from lectures_lib.numerics.scaling import normalized
 DIRECT_SIZE = 1000  # up to this many rows, even full factors are cheap
 
 
-def width_from(matrix: sparse.csr_array, node: int) -> int:
-    """The longest queue in a breadth-first search from a node.
+class Survey(NamedTuple):
+    """How many nodes a breadth-first search reaches, and its longest queue.
 
     The nodes in a queue separate the graph, and a separator of w nodes becomes a full w × w block
     in the factors: about w² numbers and w³ operations.
     """
+
+    n_reached: int
+    width: int
+
+
+def survey(matrix: sparse.csr_array, node: int) -> Survey:
+    """Search from a node."""
     order, parents = breadth_first_order(matrix, node)
     position = np.empty(matrix.shape[0], dtype=np.int64)
     position[order] = np.arange(len(order))
-    return int((position[order[1:]] - position[parents[order[1:]]]).max(initial=0))
+    queues = position[order[1:]] - position[parents[order[1:]]]
+    return Survey(len(order), int(queues.max(initial=0)))
 
 
 def cost_in_products(matrix: sparse.csr_array, width: int) -> int:
@@ -35,13 +46,14 @@ def factorized(matrix: sparse.csr_array, width: int) -> Product:
     check_memory(12 * width**2, "Factorising this Laplacian", "Even out the edge weights.")
     # A positive definite matrix needs no pivoting, which would spoil the sparse ordering.
     settings = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
-    return splu(matrix.T, "MMD_AT_PLUS_A", relax=1, panel_size=2, **settings).solve
+    factors = splu(matrix.T, "MMD_AT_PLUS_A", relax=1, panel_size=2, **settings)
+    return partial(factors.solve, trans="T")  # the same system, by SuperLU's quicker route
 
 
 def solve(matrix: sparse.csr_array, b: Vector) -> Vector:
     """M⁻¹ b: by conjugate gradients on a large well-connected graph, and otherwise by factors."""
     diagonal = matrix.diagonal()
-    width = width_from(matrix, int(diagonal.argmax()))
+    width = survey(matrix, int(diagonal.argmax())).width
     if len(b) > DIRECT_SIZE:
         root, patience = np.sqrt(diagonal), 500 + cost_in_products(matrix, width)
         x, unfinished = cg(normalized(matrix, diagonal), b / root, rtol=1e-13, maxiter=patience)

@@ -4,11 +4,13 @@ from contextlib import suppress
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator
 
 from lectures_lib.numerics.arrays import Matrix, Vector
 from lectures_lib.numerics.eigensolver import is_small, largest_eigenpairs
-from lectures_lib.numerics.linear_systems import cost_in_products, factorized, width_from
+from lectures_lib.numerics.grouping import by_size
+from lectures_lib.numerics.linear_systems import cost_in_products, factorized, survey
 from lectures_lib.numerics.orthonormal import project_out
 from lectures_lib.numerics.products import OutOfPatience
 
@@ -19,13 +21,19 @@ CROWDED = 2_000  # products, after which a thin graph is better off with factors
 
 
 def smallest_eigenpairs(
-    L: sparse.csr_array, k: int, null: Matrix, *, seed: int
+    L: sparse.csr_array, k: int, root: Vector, *, seed: int
 ) -> tuple[Vector, Matrix]:
-    """The k smallest eigenpairs of L, given a column of its null space for each component."""
-    values, vectors = np.zeros(k), null[:, :k]
-    n_zeros = vectors.shape[1]
+    """The k smallest eigenpairs of a Laplacian that sends ``root`` to 0 on each component."""
+    n_reached, width = survey(L, int(root.argmax()))
+    null = root[:, None]
+    if n_reached < len(root):
+        rank = by_size(connected_components(L, directed=False)[1])
+        null = null * (rank[:, None] == np.arange(min(k, rank.max() + 1)))
+        width = max(survey(L, node).width for node in null.argmax(axis=0))
+    vectors = null = null / np.linalg.norm(null, axis=0)
+    values, n_zeros = np.zeros(k), null.shape[1]
     if n_zeros < k:
-        values[n_zeros:], rest = _beyond_null_space(L, k - n_zeros, null, seed)
+        values[n_zeros:], rest = _beyond_null_space(L, k - n_zeros, null, width, seed)
         vectors = np.vstack([null.T, rest.T]).T
     return np.maximum(values, 0), vectors
 
@@ -37,8 +45,8 @@ def largest_below(
     with suppress(OutOfPatience):
         return largest_eigenpairs(M, k, seed=seed, patience=CROWDED + 20 * k)
     n = M.shape[0]
-    component = sparse.csgraph.connected_components(M, connection="strong")[1]
-    width = width_from(M, int(np.argmax(component == np.bincount(component).argmax())))
+    rank = by_size(connected_components(M, connection="strong")[1])
+    width = survey(M, int(rank.argmin())).width
     if width**2 > THIN * n:
         return largest_eigenpairs(M, k, seed=seed)
     gaps, vectors = _by_inverse(ceiling * sparse.eye_array(n) - M, k, np.empty((n, 0)), width, seed)
@@ -46,7 +54,7 @@ def largest_below(
 
 
 def _beyond_null_space(
-    L: sparse.csr_array, k: int, null: Matrix, seed: int
+    L: sparse.csr_array, k: int, null: Matrix, width: int, seed: int
 ) -> tuple[Vector, Matrix]:
     """Multiply by L where that converges quickly, and by its inverse where that is cheap.
 
@@ -54,17 +62,22 @@ def _beyond_null_space(
     has small separators, so its factors are sparse. A social network has neither.
     """
     n = L.shape[0]
-    width = max(width_from(L, node) for node in null.argmax(axis=0))
     if is_small(n, k + null.shape[1]) or width**2 > THIN * n:
         # Very uneven weights can stall the iteration: give it the time the factors would take.
         patience = 4000 + 100 * k + cost_in_products(L, width)
         negated = sparse.csr_array((-L.data, L.indices, L.indptr), L.shape)
         with suppress(OutOfPatience):
             values, vectors = largest_eigenpairs(
-                negated, k, seed=seed, tolerance=TOLERANCE, known=null, patience=patience
+                negated, k, seed=seed, tolerance=_allowed_residuals, known=null, patience=patience
             )
             return -values, vectors
     return _by_inverse(L, k, null, width, seed)
+
+
+def _allowed_residuals(values: Vector) -> Vector:
+    """Relative to 1 − λ, the walk's eigenvalue, as in ARPACK; but a small λ keeps its digits."""
+    sizes = abs(values)
+    return TOLERANCE * np.clip(1 - sizes, sizes, 10 * sizes)
 
 
 def _by_inverse(
@@ -74,7 +87,9 @@ def _by_inverse(
     inverse = LinearOperator(
         L.shape, lambda x: project_out(solve(project_out(x, null.T)), null.T), dtype=float
     )
-    _, vectors = largest_eigenpairs(inverse, k, seed=seed, known=null)
+    _, vectors = largest_eigenpairs(
+        inverse, k, seed=seed, tolerance=lambda values: TOLERANCE / 10 * values, known=null
+    )
     values = (vectors * (L @ vectors)).sum(axis=0)
     order = np.argsort(values, kind="stable")
     return values[order], vectors[:, order]

@@ -11,7 +11,7 @@ from scipy.linalg.blas import daxpy
 from lectures_lib.numerics.arrays import Matrix, Vector
 
 ROUNDING = 1e-14  # relative to the norm of a matrix, anything smaller is noise
-DRIFT = 1e-11  # the loss of orthogonality that we put up with
+DRIFT = 1e-10  # the loss of orthogonality that we put up with
 
 
 def project_out(vector: Vector, rows: Matrix) -> Vector:
@@ -33,6 +33,11 @@ class OrthonormalRows:
         self.rows[0] = _unit(first, known)
         self._rng, self._scale, self._n_known = rng, 0.0, len(known)
         self._hold(1)
+
+    @property
+    def before_newest(self) -> Matrix:
+        """The known rows, and all that were added but the newest."""
+        return self._all[: self._count - 1]
 
     def append(self, w: Vector, scale: float) -> float:
         """Add a vector that would be orthogonal in exact arithmetic, and return its length.

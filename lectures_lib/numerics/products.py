@@ -13,7 +13,7 @@ from lectures_lib.numerics.arrays import Nodes, Vector
 from lectures_lib.numerics.lanczos import Product
 from lectures_lib.numerics.progress import progress
 
-SHORT_ROWS = 16  # entries a row, below which the rows are worth sorting
+SHORT_ROWS = 32  # entries a row, below which sorting the rows pays on one thread
 SHARED_SIZE = 300_000  # from this many entries on, a second thread pays for its waking
 
 
@@ -27,7 +27,10 @@ def by_row_length(matrix: Any) -> tuple[Any, Nodes | slice, Nodes | slice]:
     On short rows of uneven length, a processor spends most of a product on guessing wrongly where
     each row ends. In order of length, the product is up to three times as quick.
     """
-    if not sparse.issparse(matrix) or matrix.nnz > SHORT_ROWS * matrix.shape[0]:
+    if (
+        not sparse.issparse(matrix)
+        or matrix.nnz * _n_threads(matrix) > SHORT_ROWS * matrix.shape[0]
+    ):
         return matrix, slice(None), slice(None)
     M = sparse.csr_array(matrix)
     old = np.argsort(np.diff(M.indptr).clip(max=255).astype(np.uint8), kind="stable")
@@ -39,7 +42,7 @@ def by_row_length(matrix: Any) -> tuple[Any, Nodes | slice, Nodes | slice]:
 @contextmanager
 def multiplying(matrix: Any, patience: float) -> Iterator[Product]:
     """The product with a matrix: counted, shown as progress, and on two cores if it is large."""
-    halves = _halves(matrix) if sparse.issparse(matrix) and matrix.nnz >= SHARED_SIZE else None
+    halves = _halves(matrix) if _n_threads(matrix) == 2 else None
     n_products = 0
 
     def product(x: Vector) -> Vector:
@@ -58,6 +61,10 @@ def multiplying(matrix: Any, patience: float) -> Iterator[Product]:
 
     with ThreadPoolExecutor(1) as helper, progress(None, "Eigenvectors") as bar:
         yield product
+
+
+def _n_threads(matrix: Any) -> int:
+    return 2 if sparse.issparse(matrix) and matrix.nnz >= SHARED_SIZE else 1
 
 
 def _halves(matrix: Any) -> list[sparse.csr_array]:

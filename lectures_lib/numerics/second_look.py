@@ -3,12 +3,32 @@
 import numpy as np
 from scipy.linalg.blas import daxpy, dscal
 
-from lectures_lib.numerics.arrays import Matrix
-from lectures_lib.numerics.lanczos import Product
+from lectures_lib.numerics.arrays import Matrix, Vector
+from lectures_lib.numerics.lanczos import Lanczos, Product
 from lectures_lib.numerics.orthonormal import project_out
 
 MISS_RATE = 1e-5  # about the chance that an eigenvalue is overlooked
 LEAK = 1e-6  # the share of a residual that may lie along the known vectors
+
+
+def has_missed(run: Lanczos, n_found: int, level: float, rng: np.random.Generator) -> bool:
+    """Whether M may have an eigenvalue of at least ``level`` beside the first that a run found.
+
+    If it has none, level·I − M is positive beside them. The run's other estimates meet the rest of
+    the space only through its newest vector q, so eliminating them (a Schur complement) changes M
+    there by a multiple of q qᵀ. That takes the nearest eigenvalues away, and halves the search.
+    """
+    values, residuals, _ = (part[n_found:] for part in run.estimates())
+    if values[0] >= level:
+        return True
+    j = run.steps
+    last, q = run.basis.rows[j - 1 : j + 1]
+    change = (residuals**2 / (level - values)).sum() * q - run.T[j, j - 1] * last
+
+    def remainder(x: Vector) -> Vector:
+        return daxpy(change, run.product(x), a=q @ x)
+
+    return reaches(remainder, level, run.basis.before_newest, rng)
 
 
 def reaches(product: Product, level: float, known: Matrix, rng: np.random.Generator) -> bool:

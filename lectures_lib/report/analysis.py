@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from lectures_lib.defences.communities import communities
-from lectures_lib.graphs.components import by_size
 from lectures_lib.graphs.graph import Graph, edge_matrix
 from lectures_lib.numerics.arrays import Labels, Matrix
 from lectures_lib.numerics.checks import check_count
+from lectures_lib.numerics.grouping import by_size
 from lectures_lib.numerics.seeds import child_seeds
 from lectures_lib.plots.charts import matched
 from lectures_lib.plots.drawing import layout

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lectures_lib.graphs.components import in_large_components
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.graphs.nodes import as_parts
 from lectures_lib.io.as_graph import GraphLike, as_graph
+from lectures_lib.numerics.grouping import in_large_components
 from lectures_lib.numerics.public import public
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from threadpoolctl import ThreadpoolController
 
-from lectures_lib.graphs.components import in_large_components
 from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Labels, Mask, Matrix
 from lectures_lib.numerics.checks import check_count, check_option, check_positive
+from lectures_lib.numerics.grouping import in_large_components
 from lectures_lib.numerics.low_eigenpairs import largest_below
 from lectures_lib.numerics.public import public
-from lectures_lib.numerics.scaling import normalized
+from lectures_lib.numerics.scaling import normalized, unit_rows
 from lectures_lib.spectral.cuts import in_order_of_appearance
 from lectures_lib.spectral.embedding import spectral_embedding
 from lectures_lib.spectral.laplacians import KINDS, safe_degrees
@@ -120,8 +120,7 @@ def cluster_rows(
     points = check_array(vectors, dtype=np.float64, input_name="vectors")
     check_count("n_clusters", n_clusters, most=len(points), why="the number of rows")
     if kind != "unnormalized":
-        lengths = np.linalg.norm(points, axis=1, keepdims=True)
-        points = points / np.where(lengths > 0, lengths, 1)
+        points = unit_rows(points / (abs(points).max() or 1))  # huge weights give tiny rows
     return k_means(points, n_clusters, seed)
 
 

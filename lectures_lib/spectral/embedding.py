@@ -3,10 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import breadth_first_order
 
-from lectures_lib.graphs.components import by_size
-from lectures_lib.graphs.graph import Graph
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Matrix, Vector
 from lectures_lib.numerics.checks import check_count, check_memory, check_option
@@ -77,10 +74,9 @@ def spectral_embedding(
     check_memory(32.0 * graph.n_nodes * n_components, "This embedding", "Ask for fewer components.")
     # L_rw is not symmetric, but its eigenvectors are D^(-1/2) times those of L_sym.
     L = laplacian(graph, kind="symmetric" if kind == "random_walk" else kind)
-    root = np.sqrt(node_masses(graph, kind))[:, None]
-    scale = root if kind == "random_walk" else 1.0
-    null = _null_space(graph, root, n_components)
-    values, vectors = smallest_eigenpairs(L, n_components, null, seed=seed)
+    root = np.sqrt(node_masses(graph, kind))  # L times this is 0
+    values, vectors = smallest_eigenpairs(L, n_components, root, seed=seed)
+    scale = root[:, None] if kind == "random_walk" else 1.0
     return Spectrum(values, fixed_signs(vectors / scale))
 
 
@@ -107,13 +103,3 @@ def algebraic_connectivity(graph: GraphLike, *, kind: str = "unnormalized", seed
     graph = as_graph(graph, undirected=True)
     check_count("The number of nodes", graph.n_nodes, least=2)
     return float(spectral_embedding(graph, 2, kind=kind, seed=seed).values[1])
-
-
-def _null_space(graph: Graph, root: Matrix, most: int) -> Matrix:
-    """Unit columns along ``root`` on each of the ``most`` largest components."""
-    columns = root
-    # One search is several times as quick as numbering the components.
-    if len(breadth_first_order(graph.adjacency, 0, return_predecessors=False)) < graph.n_nodes:
-        rank = by_size(graph.components())
-        columns = root * (rank[:, None] == np.arange(min(most, rank.max() + 1)))
-    return columns / np.linalg.norm(columns, axis=0)

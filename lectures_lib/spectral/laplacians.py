@@ -44,7 +44,7 @@ def laplacian(graph: GraphLike, *, kind: str = "unnormalized") -> sparse.csr_arr
 
 def safe_degrees(A: sparse.csr_array) -> Vector:
     """The diagonal of D wherever it is inverted: an isolated node counts as degree 1."""
-    degrees = A.sum(axis=1)
+    degrees = A @ np.ones(A.shape[1])
     return np.where(degrees > 0, degrees, 1.0)
 
 

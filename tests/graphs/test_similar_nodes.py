@@ -6,9 +6,9 @@ from hypothesis import given
 from sklearn.feature_extraction.text import TfidfTransformer
 
 import lectures_lib as ll
-from lectures_lib.graphs.components import by_size, in_large_components
 from lectures_lib.graphs.similar_nodes import attribute_rows, most_similar
 from lectures_lib.graphs.triangles import shared_neighbours
+from lectures_lib.numerics.grouping import by_size, in_large_components
 from tests.strategies import graphs
 
 

@@ -1,14 +1,17 @@
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import sparse
 from scipy.sparse.linalg import aslinearoperator
 
 from lectures_lib.numerics import products
 from lectures_lib.numerics.eigensolver import largest_eigenpairs
+from lectures_lib.numerics.lanczos import Lanczos
 from lectures_lib.numerics.low_eigenpairs import largest_below
 from lectures_lib.numerics.products import OutOfPatience
-from lectures_lib.numerics.second_look import reaches
+from lectures_lib.numerics.second_look import has_missed, reaches
 
 SPECTRA = {
     "evenly spaced": np.linspace(-1, 1, 500),
@@ -45,7 +48,7 @@ def test_the_second_look_tells_whether_an_eigenvalue_is_left(level, expected):
 def test_the_search_gives_up_when_its_patience_is_spent():
     M = sparse.diags_array(np.linspace(1, 0, 2000))
     with pytest.raises(OutOfPatience):
-        largest_eigenpairs(M, 1, tolerance=1e-5, patience=140)
+        largest_eigenpairs(M, 1, patience=140)
 
 
 def test_two_threads_give_the_answer_of_one(monkeypatch):
@@ -71,3 +74,23 @@ def test_a_ceiling_gives_the_spectrum_of_a_long_chain():
     values, _ = largest_below(chain, 3, 2, seed=0)
     exact = 2 * np.cos(np.pi * np.arange(1, 4) / (n + 1))
     np.testing.assert_allclose(values, exact, atol=1e-12, rtol=0)
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(0, 6), st.sampled_from([0, 1e-13, 1e-10, 1e-7]))
+@settings(max_examples=40, deadline=None)
+def test_a_copy_is_found_wherever_it_hides(seed, place, split):
+    planted = np.sort(np.random.default_rng(seed).random(600))[::-1]
+    planted[-1] = planted[place] - split
+    values, _ = largest_eigenpairs(sparse.diags_array(planted).tocsr(), 8, seed=seed)
+    np.testing.assert_allclose(values, np.sort(planted)[::-1][:8], atol=2e-7, rtol=0)
+
+
+@pytest.mark.parametrize("n_steps", [3, 10, 40])
+@pytest.mark.parametrize(("level", "expected"), [(0.9999, True), (1.0001, False)])
+def test_what_a_run_has_half_seen_still_counts_as_missed(n_steps, level, expected):
+    diagonal, rng = np.linspace(0, 1, 1000), np.random.default_rng(0)
+    run = Lanczos(lambda x: diagonal * x, rng.normal(size=1000), 50, np.empty((0, 1000)), rng)
+    for _ in range(n_steps):
+        run.step()
+    assert run.estimates().values[0] < 0.9999
+    assert has_missed(run, 0, level, rng) is expected
