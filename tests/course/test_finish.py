@@ -139,6 +139,24 @@ def test_moodle_gets_its_worksheet_back_in_any_language(week, language, column, 
     assert parts == [[number, "assignsubmission", "file"] for number in ("41", "42")]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "mark", "remark"),
+    [
+        ("Points Possible", "Points\xa0Possible", "23.00", "out of 24"),
+        (",41,", ",41.0,", "23.00", "out of 24"),
+        ("24.00", "", "11.50", "states no maximum, so the totals stay out of 12"),
+    ],
+)
+def test_an_export_that_was_saved_again_is_scaled_or_says_why_not(
+    week, capsys, old, new, mark, remark
+):
+    export = week / "export.csv"
+    export.write_text(CANVAS.replace("12.00", "24.00").replace(old, new), encoding="utf-8")
+    assert finish(week, "--gradebook", export, "--column", "Powers") == 0
+    rows = {row["Student"]: row for row in read_rows(week / "marks_gradebook.csv")}
+    assert rows[EMMY]["Powers (8)"] == mark and remark in capsys.readouterr().out
+
+
 def test_marking_again_keeps_every_written_mark_whatever_has_changed(tmp_path, capsys):
     sheet, roster = save(plain_sheet(), tmp_path / "hw.ipynb"), tmp_path / "class.csv"
     roster.write_text("name,email\nAda,a@x\nBo,b@x\nCy,c@x\nDi,d@x\nEd,e@x\n")

@@ -153,6 +153,8 @@ BOTH = {"Ada Byron": 1, "Bo Ray": 1}
         (TWO, ["liwei_101_9001_hw", "weili_102_9002_hw"], {"liwei?": 1, "weili?": 1}),
         (TWO, [("liwei_101_9001_hw", "Wei Li"), "Li Wei"], {"Wei Li": 1, "Li Wei": 1}),
         (TWINS, ["liwei_102_9_hw", "liwei_101_8_a"], {"Li, Wei (101)": 1, "Li, Wei (102)": 1}),
+        (TWINS.replace(",A", ".0,A"), ["raybo_103_9_hw"], {"Ray, Bo": 1}),
+        ("name,sid\nAda,20231234.0\nBo,\n", ["20231234"], {"Ada": 1}),
         (TWINS, ["Wei Li", "raybo_104_9_hw"], {"Wei Li?": 1, "raybo?": 1}),
         (TWINS, [("LATE_anon_aB3x9_9001_hw", "Ray, Bo")], {"Ray, Bo": 1}),
         (TWINS, ["anon_aB3x9_9001_hw", "anon_77777_9_hw"], {"anon_aB3x9?": 1, "anon_77777?": 1}),

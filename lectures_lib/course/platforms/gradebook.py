@@ -42,7 +42,7 @@ def fill_in(path: Path, column: str | None, totals: list[Total]) -> Filled:
     """Change one column. A student who is not surely in the file is named, and left out."""
     rows, separator = read_csv(path)
     table = pd.DataFrame(rows[1:], range(2, len(rows) + 1), rows[0], dtype=object)
-    table = table.map(str.strip).rename(columns=str.strip)
+    table = table.map(lambda cell: " ".join(cell.split())).rename(columns=str.strip)
     table = table[table.ne("").any(axis=1)]
     place, highest = _column(table, column, path)
     roster = roster_of(table, path)
@@ -64,7 +64,9 @@ def fill_in(path: Path, column: str | None, totals: list[Total]) -> Filled:
     if not accounts:
         raise ValueError(f"{path} has none of these students. Is it this course's export?")
     remarks = [f"Filled in the column {rows[0][place]!r}."]
-    if most and most != totals[0].most:
+    if not highest:
+        remarks.append(f"It states no maximum, so the totals stay out of {totals[0].most:g}.")
+    elif most and most != totals[0].most:
         remarks.append(
             f"It is out of {most:g}, so the totals out of {totals[0].most:g} are scaled."
         )
@@ -105,7 +107,8 @@ def _column(table: pd.DataFrame, wanted: str | None, path: Path) -> tuple[int, s
         raise ValueError(
             f"Say with --column which column of {path} is this sheet's: "
             f"{', '.join(repr(headings[place]) for place in titles) or 'it has no assignment'}. "
-            "The file should be a Canvas gradebook, or a Moodle grading worksheet in points."
+            "The file should be a Canvas gradebook, or a Moodle grading worksheet in points, "
+            "as it was exported: with the headings in its first row, and no rows added."
         )
     possible = table[table.iloc[:, 0] == "Points Possible"].iloc[:, places[0]].tolist()
     return places[0], next((text for text in possible if re.fullmatch(NUMBER, text)), "")

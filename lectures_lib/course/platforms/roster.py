@@ -123,14 +123,19 @@ def roster_of(table: pd.DataFrame, path: Path) -> Roster:
         if NO_STUDENT & {*cells[:3]} or (is_canvas(table) and not row["id"]):
             continue
         records[line] = {heading: row[heading] for heading in HEADINGS if row.get(heading)}
-        account = f"Canvas {row['id']}" if is_canvas(table) else ""
+        account = f"Canvas {_whole(row['id'])}" if is_canvas(table) else ""
         if is_worksheet:
             account = "Moodle " + re.sub(r"\D", "", row["identifier"])
         names = tuple(text for heading, text in records[line].items() if heading in NAMES)
-        ids = tuple(text for heading, text in records[line].items() if heading not in NAMES)
+        ids = tuple(_whole(text) for heading, text in records[line].items() if heading not in NAMES)
         is_late = is_worksheet and bool(LATE.search(row.get("status", "")))
         students[line] = Student(names, ids, account, is_late, line)
     return Roster({name: students[line] for line, name in _row_names(records, path).items()})
+
+
+def _whole(identifier: str) -> str:
+    """pandas saves a column of ids that has a gap as 41.0, and the platform still says 41."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", identifier)
 
 
 def _worksheet_headings(table: pd.DataFrame) -> list[str]:
