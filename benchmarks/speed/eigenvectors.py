@@ -8,6 +8,8 @@ matrix. Each peer is hopeless on some graphs, so it is stopped once it has clear
 import multiprocessing
 from collections.abc import Callable, Iterator
 from functools import partial
+from multiprocessing.pool import Pool
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -23,7 +25,7 @@ from benchmarks.harness import Race, earlier_rows, optional_graph, store, timed
 from lectures_lib.numerics.arrays import Matrix
 from lectures_lib.numerics.scaling import normalized
 
-JOB, K, REPEATS = "eight eigenvectors", 8, 5
+JOB, K, REPEATS = "eight eigenvectors", 8, 15
 NOT_IN_MEAN = " (not in the mean)"
 Solver = Callable[[Any], Matrix]  # the eigenvectors after the constant one
 
@@ -82,28 +84,35 @@ def largest_residual(A: Any, H: Matrix) -> str:
     return f"sum {values.sum():.6g}, residual {np.linalg.norm(residuals, axis=0).max():.0e}"
 
 
-def run(solver: Solver, A: Any, limit: float | None = None) -> tuple[float, str] | None:
-    """Median seconds and quality in a fresh process; None if a run takes over ``limit`` seconds."""
-    # ARPACK is quicker with one BLAS thread than with two.
-    with multiprocessing.Pool(1, threadpool_limits, (1,)) as pool:
-        pool.apply(solver, (sparse.csr_matrix(1 - np.eye(300)),))  # imports are not timed
-        repeats = REPEATS if A.shape[0] < 50_000 else 3
-        try:
-            job = (partial(solver, A),)
-            runs = [pool.apply_async(timed, job).get(limit) for _ in range(repeats)]
-        except multiprocessing.TimeoutError:
-            return None
-    return float(np.median([seconds for seconds, _ in runs])), largest_residual(A, runs[0][1])
+def fresh_process(solver: Solver) -> Pool:
+    """A process that has done the solver's imports."""
+    pool = Pool(1, threadpool_limits, (1,))  # ARPACK is quicker with one BLAS thread than two
+    pool.apply(solver, (sparse.csr_matrix(1 - np.eye(300)),))
+    return pool
 
 
-def race(label: str, A: Any, mine: tuple[float, str], peers: dict[str, Solver]) -> Race:
-    limit, finished = 0.5 + 4 * mine[0], {}
-    for peer, solver in peers.items():
-        if result := run(solver, A, limit):
-            finished[peer], limit = result, 0.2 + 1.2 * result[0]
-    finished = finished or {" and ".join(peers): (limit, "stopped unfinished")}
-    peer = min(finished, key=finished.__getitem__)
-    return Race(JOB, label, peer, mine[0], finished[peer][0], mine[1], finished[peer][1], 1)
+def duel(label: str, A: Any, peer: str, solver: Solver) -> Race:
+    """Median times. We and the peer take turns, so that both meet the same load on the machine."""
+    mine, theirs = [], []
+    with fresh_process(ours) as we, fresh_process(solver) as they:
+        for _ in range(REPEATS if A.shape[0] < 50_000 else REPEATS // 3):
+            seconds, H = we.apply(timed, (partial(ours, A),))
+            mine.append(seconds)
+            limit = 0.5 + 6 * seconds
+            try:
+                seconds, peer_H = they.apply_async(timed, (partial(solver, A),)).get(limit)
+            except multiprocessing.TimeoutError:
+                theirs, peer_H = [limit], None
+                break
+            theirs.append(seconds)
+    quality = "stopped unfinished" if peer_H is None else largest_residual(A, peer_H)
+    return Race(JOB, label, peer, median(mine), median(theirs), largest_residual(A, H), quality, 1)
+
+
+def race(label: str, A: Any, peers: dict[str, Solver]) -> Race:
+    """The duel with the peer that does best."""
+    duels = [duel(label, A, *peer) for peer in peers.items()]
+    return min(duels, key=lambda row: row.peer_seconds / row.seconds)
 
 
 if __name__ == "__main__":
@@ -114,9 +123,8 @@ if __name__ == "__main__":
                 rows += [Race(**row) for row in earlier_rows(table, "input", name)]
             continue
         A = sparse.csr_matrix(graph.standardized().adjacency, copy=True)
-        if mine := run(ours, A):
-            for table, (peers, _) in COMPARISONS.items():
-                races[table].append(race(f"{name}, {A.shape[0]:,} nodes", A, mine, peers))
+        for table, (peers, _) in COMPARISONS.items():
+            races[table].append(race(f"{name}, {A.shape[0]:,} nodes", A, peers))
     for table, rows in races.items():
         means = stats.gmean(
             [(r.seconds, r.peer_seconds) for r in rows if NOT_IN_MEAN not in r.input]

@@ -128,7 +128,7 @@ def _converge(
             return values[:k], run.vectors(found.mixes[:k]), run, p
         # On a small matrix, estimates cost several steps: wait until they may be good enough.
         digits_left = min(np.log10((errors / goals).max()), 16)
-        wait = 1 + int(n_steps * digits_left / 12)
+        wait = 1 + int(n_steps * digits_left / 18)
         steeper = Chebyshev.damping(low - 0.01 * (values[0] - low), values[k + 7], values[0])
         if (
             n_steps * p.degree > STALLED * size

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.linalg.blas import daxpy  # y += a x, without a temporary array
+from scipy.linalg.blas import daxpy, ddot  # y += a x and x · y, with less overhead than NumPy's
 
 from lectures_lib.numerics.arrays import Matrix, Vector
 from lectures_lib.numerics.orthonormal import OrthonormalRows
@@ -49,9 +49,9 @@ class Lanczos:
             w -= T[j, :j] @ V[:j]
         else:
             w = daxpy(V[j - 1], w, a=-T[j, j - 1])
-        T[j, j] = V[j] @ w
-        w = daxpy(V[j], w, a=-T[j, j])
-        T[j + 1, j] = self.basis.append(w, scale=abs(T[j, j]))
+        T[j, j] = along = ddot(V[j], w)
+        w = daxpy(V[j], w, a=-along)
+        T[j + 1, j] = self.basis.append(w, scale=abs(along))
         self.steps += 1
 
     def estimates(self) -> Estimates:

@@ -21,19 +21,19 @@ CROWDED = 2_000  # products, after which a thin graph is better off with factors
 
 
 def smallest_eigenpairs(
-    L: sparse.csr_array, k: int, root: Vector, *, seed: int
+    diagonal: Vector, M: sparse.csr_array, k: int, root: Vector, *, seed: int
 ) -> tuple[Vector, Matrix]:
-    """The k smallest eigenpairs of a Laplacian that sends ``root`` to 0 on each component."""
-    n_reached, width = survey(L, int(root.argmax()))
+    """The k smallest eigenpairs of L = diagonal − M, where L root = 0 on each component."""
+    n_reached, width = survey(M, int(root.argmax()))
     null = root[:, None]
     if n_reached < len(root):
-        rank = by_size(connected_components(L, directed=False)[1])
+        rank = by_size(connected_components(M, directed=False)[1])
         null = null * (rank[:, None] == np.arange(min(k, rank.max() + 1)))
-        width = max(survey(L, node).width for node in null.argmax(axis=0))
+        width = max(survey(M, node).width for node in null.argmax(axis=0))
     vectors = null = null / np.linalg.norm(null, axis=0)
     values, n_zeros = np.zeros(k), null.shape[1]
     if n_zeros < k:
-        values[n_zeros:], rest = _beyond_null_space(L, k - n_zeros, null, width, seed)
+        values[n_zeros:], rest = _beyond_null_space(diagonal, M, k - n_zeros, null, width, seed)
         vectors = np.vstack([null.T, rest.T]).T
     return np.maximum(values, 0), vectors
 
@@ -54,30 +54,30 @@ def largest_below(
 
 
 def _beyond_null_space(
-    L: sparse.csr_array, k: int, null: Matrix, width: int, seed: int
+    diagonal: Vector, M: sparse.csr_array, k: int, null: Matrix, width: int, seed: int
 ) -> tuple[Vector, Matrix]:
     """Multiply by L where that converges quickly, and by its inverse where that is cheap.
 
     A long thin graph has tiny gaps between its eigenvalues, which the inverse pulls apart, and it
     has small separators, so its factors are sparse. A social network has neither.
     """
-    n = L.shape[0]
+    n, shift = len(diagonal), diagonal.min()
+
+    def tolerance(values: Vector) -> Vector:
+        # Relative to 1 − λ, the walk's eigenvalue, as in ARPACK; but a small λ keeps its digits.
+        sizes = abs(shift - values)
+        return TOLERANCE * np.clip(1 - sizes, sizes, 10 * sizes)
+
     if is_small(n, k + null.shape[1]) or width**2 > THIN * n:
         # Very uneven weights can stall the iteration: give it the time the factors would take.
-        patience = 4000 + 100 * k + cost_in_products(L, width)
-        negated = sparse.csr_array((-L.data, L.indices, L.indptr), L.shape)
+        patience = 4000 + 100 * k + cost_in_products(M, width)
+        turned = M - sparse.diags_array(diagonal - shift) if np.ptp(diagonal) else M  # shift − L
         with suppress(OutOfPatience):
             values, vectors = largest_eigenpairs(
-                negated, k, seed=seed, tolerance=_allowed_residuals, known=null, patience=patience
+                turned, k, seed=seed, tolerance=tolerance, known=null, patience=patience
             )
-            return -values, vectors
-    return _by_inverse(L, k, null, width, seed)
-
-
-def _allowed_residuals(values: Vector) -> Vector:
-    """Relative to 1 − λ, the walk's eigenvalue, as in ARPACK; but a small λ keeps its digits."""
-    sizes = abs(values)
-    return TOLERANCE * np.clip(1 - sizes, sizes, 10 * sizes)
+            return shift - values, vectors
+    return _by_inverse(sparse.diags_array(diagonal, format="csr") - M, k, null, width, seed)
 
 
 def _by_inverse(

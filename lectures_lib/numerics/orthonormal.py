@@ -6,7 +6,7 @@ Vectors are rows here, so that each lies in one piece of memory.
 from math import sqrt
 
 import numpy as np
-from scipy.linalg.blas import daxpy
+from scipy.linalg.blas import daxpy, ddot
 
 from lectures_lib.numerics.arrays import Matrix, Vector
 
@@ -44,14 +44,14 @@ class OrthonormalRows:
 
         ``scale`` is the size of the numbers that it was computed from.
         """
-        earlier, length = self._all[: self._count], sqrt(w @ w)
+        earlier, length = self._all[: self._count], sqrt(ddot(w, w))
         self._scale = max(self._scale, scale, length)
         # One product with the sum of all rows shows whether rounding has bent the vector. The next
         # one is made from this one and the last, so it is straightened as well.
-        was_bent, self._bent = self._bent, bool(abs(self._sum @ w) > DRIFT * length)
+        was_bent, self._bent = self._bent, abs(ddot(self._sum, w)) > DRIFT * length
         if self._bent or was_bent:
             w = project_out(w, earlier)
-            length = sqrt(w @ w)
+            length = sqrt(ddot(w, w))
         new = self._all[self._count]
         if length > 1e-6 * self._scale:
             np.multiply(w, 1 / length, out=new)

@@ -57,7 +57,9 @@ def multiplying(matrix: Any, patience: float) -> Iterator[Product]:
         if halves is None:
             return matrix @ x
         lower = helper.submit(halves[1].dot, x)
-        return np.concatenate([halves[0] @ x, lower.result()])
+        upper = halves[0] @ x
+        # If the other core has not even begun, it is busy, and waiting would cost more.
+        return np.concatenate([upper, halves[1] @ x if lower.cancel() else lower.result()])
 
     with ThreadPoolExecutor(1) as helper, progress(None, "Eigenvectors") as bar:
         yield product

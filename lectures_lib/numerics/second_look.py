@@ -1,7 +1,7 @@
 """A second look for eigenvalues that one start vector cannot see."""
 
 import numpy as np
-from scipy.linalg.blas import daxpy, dscal
+from scipy.linalg.blas import daxpy, ddot, dscal
 
 from lectures_lib.numerics.arrays import Matrix, Vector
 from lectures_lib.numerics.lanczos import Lanczos, Product
@@ -26,7 +26,7 @@ def has_missed(run: Lanczos, n_found: int, level: float, rng: np.random.Generato
     change = (residuals**2 / (level - values)).sum() * q - run.T[j, j - 1] * last
 
     def remainder(x: Vector) -> Vector:
-        return daxpy(change, run.product(x), a=q @ x)
+        return daxpy(change, run.product(x), a=ddot(q, x))
 
     return reaches(remainder, level, run.basis.before_newest, rng)
 
@@ -39,19 +39,19 @@ def reaches(product: Product, level: float, known: Matrix, rng: np.random.Genera
     average vanishes and there is none, or we meet a direction in which the matrix is not positive.
     """
     residual = project_out(rng.standard_normal(size=known.shape[1:]), known)
-    direction, squared = residual.copy(), float(residual @ residual)
+    direction, squared = residual.copy(), ddot(residual, residual)
     tripwire = known.sum(axis=0)  # one product with it shows a leak along any known vector
     precision = 0.0  # the residuals are orthogonal, so the best average has length² 1 / precision
     for _ in range(10 * len(residual)):
         if squared < MISS_RATE**2 or (precision := precision + 1 / squared) > MISS_RATE**-2:
             return False
         image = daxpy(direction, product(direction), a=-level)
-        curvature = -(direction @ image)
+        curvature = -ddot(direction, image)
         if curvature <= 0:
             break
         residual = daxpy(image, residual, a=squared / curvature)
-        if (tripwire @ residual) ** 2 > LEAK**2 * squared:
+        if ddot(tripwire, residual) ** 2 > LEAK**2 * squared:
             residual, direction = project_out(residual, known), project_out(direction, known)
-        previous, squared = squared, float(residual @ residual)
+        previous, squared = squared, ddot(residual, residual)
         direction = daxpy(residual, dscal(squared / previous, direction))
     return True

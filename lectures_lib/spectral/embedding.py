@@ -10,7 +10,8 @@ from lectures_lib.numerics.checks import check_count, check_memory, check_option
 from lectures_lib.numerics.eigensolver import fixed_signs
 from lectures_lib.numerics.low_eigenpairs import smallest_eigenpairs
 from lectures_lib.numerics.public import public
-from lectures_lib.spectral.laplacians import KINDS, laplacian, node_masses
+from lectures_lib.numerics.scaling import normalized
+from lectures_lib.spectral.laplacians import KINDS, node_masses
 
 
 class Spectrum(NamedTuple):
@@ -72,11 +73,12 @@ def spectral_embedding(
     check_option("kind", kind, KINDS)
     check_count("n_components", n_components, most=graph.n_nodes, why="the number of nodes")
     check_memory(32.0 * graph.n_nodes * n_components, "This embedding", "Ask for fewer components.")
+    # L = D − A and L_sym = I − D^(-1/2) A D^(-1/2) are both a diagonal less a sparse matrix.
+    masses = node_masses(graph, kind)  # ones for L, and otherwise the degrees
+    diagonal, M = graph.degrees / masses, normalized(graph.adjacency, masses)
+    values, vectors = smallest_eigenpairs(diagonal, M, n_components, np.sqrt(masses), seed=seed)
     # L_rw is not symmetric, but its eigenvectors are D^(-1/2) times those of L_sym.
-    L = laplacian(graph, kind="symmetric" if kind == "random_walk" else kind)
-    root = np.sqrt(node_masses(graph, kind))  # L times this is 0
-    values, vectors = smallest_eigenpairs(L, n_components, root, seed=seed)
-    scale = root[:, None] if kind == "random_walk" else 1.0
+    scale = np.sqrt(masses)[:, None] if kind == "random_walk" else 1.0
     return Spectrum(values, fixed_signs(vectors / scale))
 
 
