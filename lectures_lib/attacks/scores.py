@@ -12,6 +12,7 @@ from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.arrays import Matrix, Pairs, Vector
 from lectures_lib.numerics.checks import check_count, check_option
 from lectures_lib.numerics.eigensolver import one_blas_thread
+from lectures_lib.numerics.nearest_rows import row_products
 from lectures_lib.numerics.progress import progress
 from lectures_lib.numerics.public import public
 from lectures_lib.numerics.scaling import normalized
@@ -22,7 +23,7 @@ from lectures_lib.walks.spectrum import walk_spectrum
 
 PROBES = 4096
 BLOCK = 64  # probes at a time
-CHUNK = 1024  # pairs at a time, so that their rows stay in the processor's cache
+CHUNK = 1024  # pairs at a time, since each has a shift for every eigenvalue
 
 
 @public
@@ -89,7 +90,8 @@ def literal_scores(graph: Graph, pairs: Pairs, K: int, T: int) -> Vector:
     """Shift all n eigenvalues for each flip, and add up the loss again."""
     spectrum = walk_spectrum(graph, window=T)
     after = np.zeros(len(pairs))
-    for rows in progress(_chunks(len(pairs)), "Scoring flips"):
+    for start in progress(range(0, len(pairs), CHUNK), "Scoring flips"):
+        rows = slice(start, start + CHUNK)
         shifts = eigenvalue_shifts(spectrum, pairs[rows], flip_signs(graph, pairs[rows]))
         after[rows] = proxy_loss(spectrum.values + shifts, K, window=T)
     return after**2 - proxy_loss(spectrum.values, K, window=T) ** 2
@@ -102,15 +104,15 @@ def fast_scores(graph: Graph, pairs: Pairs, K: int, T: int, n_probes: int, seed:
     top = walk_spectrum(graph, K, window=T, seed=seed).vectors * np.sqrt(d)[:, None]
     top = top.astype(np.float32)
     probes = _probes(graph.n_nodes, n_probes, seed)
+    i, j = pairs.T
     F, G = np.zeros(len(pairs)), np.zeros(graph.n_nodes)
     for start in progress(range(0, probes.shape[0], BLOCK), "Scoring flips"):
         X = probes[start : start + BLOCK]
         tail = X.T.toarray(order="C") - top @ (X @ top).T  # drop the K terms that DeepWalk keeps
         # f = g², so f′ = 2 g g′, where g(ρ) = ρ + … + ρ^T.
         g, slope = _window_sum_and_slope(A_hat, tail, T)
-        F += _row_products(np.hstack([g, slope]), np.hstack([slope, g]), pairs)
+        F += row_products(np.hstack([g, slope]), np.hstack([slope, g]), i, j)
         G += 2 * np.vecdot(A_hat @ g, slope)
-    i, j = pairs.T
     return flip_signs(graph, pairs) * (2 * F / np.sqrt(d[i] * d[j]) - G[i] / d[i] - G[j] / d[j])
 
 
@@ -130,15 +132,3 @@ def _window_sum_and_slope(A_hat: sparse.csr_array, X: Matrix, T: int) -> tuple[M
         X = A_hat @ X
         g += X
     return g, slope
-
-
-def _row_products(left: Matrix, right: Matrix, pairs: Pairs) -> Vector:
-    """The entries of left @ right.T at the pairs."""
-    products = np.zeros(len(pairs), left.dtype)
-    for rows in _chunks(len(pairs)):
-        products[rows] = np.vecdot(left[pairs[rows, 0]], right[pairs[rows, 1]])
-    return products
-
-
-def _chunks(length: int) -> list[slice]:
-    return [slice(start, start + CHUNK) for start in range(0, length, CHUNK)]

@@ -1,18 +1,16 @@
 """Three ways to clean a graph before training on it."""
 
 import numpy as np
-from scipy import sparse
 
 from lectures_lib.attacks.detection import attribute_similarity
 from lectures_lib.graphs.graph import Graph, edge_matrix
 from lectures_lib.io.as_graph import GraphLike, as_graph
 from lectures_lib.numerics.checks import check_count, check_share
-from lectures_lib.numerics.progress import progress
+from lectures_lib.numerics.low_rank import largest_entries
 from lectures_lib.numerics.public import public
 from lectures_lib.numerics.svd import weightiest_eigenpairs
 from lectures_lib.spectral.robust import robust_spectral_clustering
 
-BLOCK_ENTRIES = 2**22  # of the dense low-rank matrix that are held at once
 NEGLIGIBLE = 1e-6  # times the largest weight: below this an entry is the eigensolver's error
 
 
@@ -95,8 +93,8 @@ def low_rank_graph(
 
     $A_r = \sum_p \mu_p v_p v_p^\top$ sums over the ``rank`` eigenvalues $\mu_p$ of $A$ that
     are largest in size. It is dense and has negative entries, so each node keeps only its
-    ``n_neighbors`` largest positive entries off the diagonal, as weighted edges. The time grows
-    with $n^2$, and the memory with $n$.
+    ``n_neighbors`` largest positive entries off the diagonal, as weighted edges. Few entries
+    need computing if the graph has hubs. On a chain or a grid the time grows with $n^2$.
 
     Parameters
     ----------
@@ -128,12 +126,5 @@ def low_rank_graph(
     check_count("rank", rank, most=n, why="the number of nodes")
     check_count("n_neighbors", n_neighbors)
     mu, V = weightiest_eigenpairs(graph.adjacency, rank, np.abs, seed)
-    n_kept, floor = min(n_neighbors, n), NEGLIGIBLE * graph.adjacency.max()
-    blocks = []
-    for rows in progress(np.array_split(np.arange(n), 1 + n * n // BLOCK_ENTRIES), "Low rank"):
-        block = (V[rows] * mu) @ V.T
-        block[np.arange(len(rows)), rows] = 0
-        cutoff = np.partition(block, -n_kept, axis=1)[:, [-n_kept]]
-        # Twin nodes tie, and rounding must not choose between them.
-        blocks.append(sparse.csr_array(block * (block > np.maximum(cutoff * (1 - 1e-6), floor))))
-    return graph.replace(adjacency=sparse.vstack(blocks))
+    floor = NEGLIGIBLE * graph.adjacency.max()
+    return graph.replace(adjacency=largest_entries(mu, V, min(n_neighbors, n), floor))

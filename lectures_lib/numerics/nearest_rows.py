@@ -52,7 +52,7 @@ def row_products(left: Any, right: Any, i: Nodes, j: Nodes) -> Vector:
     products, step = np.empty(len(i)), 1 + 2**18 // width
     for first in range(0, len(i), step):
         a, b = left[i[first : first + step]], right[j[first : first + step]]
-        block = (a * b).sum(axis=1) if sparse.issparse(a) else np.einsum("ij,ij->i", a, b)
+        block = (a * b).sum(axis=1) if sparse.issparse(a) else np.vecdot(a, b)
         products[first : first + step] = block
     return products
 

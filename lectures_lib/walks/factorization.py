@@ -19,6 +19,8 @@ DEFAULT_COMPONENTS = 32
 EXACT_SIZE = 5_000  # nodes, up to which the default is the exact form
 BYTES_PER_ENTRY = 24  # a value and its index, in its block and again in the whole
 BLOCK = 64  # columns of M built at a time, so that they stay in the processor's cache
+LOCAL = 0.01  # the share of the nodes within a walk's reach, below which sparse products win
+ONE = 1 + 1e-12  # an entry that is 1 but for rounding must not become a tiny, arbitrary logarithm
 
 
 @public
@@ -97,7 +99,7 @@ def ppmi_matrix(graph: GraphLike, *, window: int = 5, negatives: float = 1) -> s
     M = \frac{\operatorname{vol}(V)}{T b} \sum_{r=1}^T P^r D^{-1}.$$
 
     Here $T$ is the ``window`` and $b$ is ``negatives``; a larger $b$ leaves fewer entries. The
-    time grows with nodes times edges.
+    time grows with nodes times edges, unless each walk can reach only a few nodes.
 
     Returns
     -------
@@ -121,11 +123,14 @@ def ppmi_matrix(graph: GraphLike, *, window: int = 5, negatives: float = 1) -> s
     n, scale = graph.n_nodes, graph.degrees.sum() / (window * negatives)
     columns_of_S = window_columns(graph, window)
     sample = scale * columns_of_S(np.random.default_rng(0).permutation(n)[:BLOCK])
+    local = np.mean(sample > 0) < LOCAL
     check_memory(
-        BYTES_PER_ENTRY * n**2 * float(np.mean(sample > 1)),
+        BYTES_PER_ENTRY * n**2 * float(2 * np.mean(sample > 0) if local else np.mean(sample > 1)),
         f"The PPMI matrix of {n:,} nodes",
         'Use deepwalk_svd(graph, method="pruned"), which never builds it, or a smaller window.',
     )
+    if local:
+        return _sparse_ppmi(graph, window, scale)
     # M is dense, so we hold a few columns at a time. It is symmetric, so they serve as rows.
     rows = [_ppmi_block(columns_of_S(nodes), scale).T.tocsr() for nodes in node_blocks(n)]
     return sparse.vstack(rows, format="csr")
@@ -161,9 +166,19 @@ def node_blocks(n: int) -> Iterable[Nodes]:
     return progress(np.split(np.arange(n), range(BLOCK, n, BLOCK)), "Walk probabilities")
 
 
+def _sparse_ppmi(graph: Graph, T: int, scale: float) -> sparse.csr_array:
+    """Where walks stay near home, as on a chain or a grid, all of S is sparse."""
+    D_inverse = sparse.diags_array(1 / safe_degrees(graph.adjacency), format="csr")
+    P, S = D_inverse @ graph.adjacency, 0 * D_inverse
+    for _ in range(T):
+        S = P @ (S + D_inverse)
+    S.data = np.log(scale * S.data) * (scale * S.data > ONE)
+    S.eliminate_zeros()
+    return S.T.tocsr()
+
+
 def _ppmi_block(S: Matrix, scale: float) -> sparse.csr_array:
-    # An entry that is 1 but for rounding must not become a tiny, arbitrary logarithm.
-    kept = np.flatnonzero(scale * S > 1 + 1e-12).astype(np.int32)
+    kept = np.flatnonzero(scale * S > ONE).astype(np.int32)
     starts = np.searchsorted(kept, np.arange(len(S) + 1) * S.shape[1]).astype(np.int32)
     logarithms = np.log(scale * S.ravel()[kept])
     return sparse.csr_array((logarithms, kept % S.shape[1], starts), shape=S.shape)

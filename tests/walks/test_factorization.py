@@ -30,6 +30,15 @@ def test_ppmi_matrix_is_the_dense_formula(graph, T, b):
     np.testing.assert_allclose(M.toarray(), dense_ppmi(graph, T, b), atol=1e-10)
 
 
+@pytest.mark.parametrize(("T", "b"), [(1, 1), (3, 1), (3, 150)])
+def test_a_graph_of_short_reach_gets_the_same_ppmi_matrix(T, b):
+    graph = nx.disjoint_union(nx.path_graph(900), nx.empty_graph(3))
+    graph.add_weighted_edges_from([(5, 6, 3.0), (9, 9, 2.0), (20, 500, 0.5)])
+    M = ll.ppmi_matrix(graph, window=T, negatives=b)
+    np.testing.assert_allclose(M.toarray(), dense_ppmi(graph, T, b), atol=1e-10)
+    assert (M.data > 0).all()
+
+
 def test_embedding_is_the_top_of_a_dense_svd():
     graph = ll.planted_partition([120, 130, 140], 0.05, 0.005).largest_component()
     U, sigma, _ = np.linalg.svd(dense_ppmi(graph))
