@@ -7,7 +7,7 @@ import numpy as np
 
 from lectures_lib.numerics.memory import free_memory
 
-SMALL_JOB = 2**24  # bytes; looking the limits up would take longer than such a job
+SMALL_JOB = 2**22  # bytes; looking the limits up would take longer than such a job
 
 
 def check_option(name: str, value: object, options: Collection[object]) -> None:
