@@ -7,7 +7,7 @@ from scipy import sparse
 
 from lectures_lib.numerics.arrays import Matrix
 
-BAND = 2**15  # rows
+BAND = 2**14  # rows
 THREADS = 2  # each has rows of its own, so their timing cannot change the result
 
 

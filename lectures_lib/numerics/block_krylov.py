@@ -1,11 +1,13 @@
 """Nearly the best approximation of low rank to a symmetric matrix, for a fixed amount of work."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.linalg import qr
 
 from lectures_lib.numerics.arrays import Matrix, Vector
+from lectures_lib.numerics.bands import BAND
 from lectures_lib.numerics.checks import check_memory
 from lectures_lib.numerics.eigensolver import fixed_signs, one_blas_thread
 from lectures_lib.numerics.progress import progress
@@ -40,11 +42,21 @@ def dominant_eigenpairs(M: Any, n: int, K: int, *, seed: int) -> tuple[Vector, M
 
 def _new_directions(X: Matrix, V: Matrix, rng: np.random.Generator) -> Matrix:
     """Orthonormal columns that span X, once more cleared of what rounding left along V's rows."""
-    Q = qr(X, mode="economic", check_finite=False)[0]
-    Q, R = qr(Q - V.T @ (V @ Q), mode="economic", check_finite=False)
+    Q = tall_qr(X)[0]
+    Q, R = tall_qr(Q - V.T @ (V @ Q))
     lost = abs(R.diagonal()) < 0.1  # X had no such direction, so any new one will do
     if lost.any():
         Q[:, lost] = rng.standard_normal((len(Q), lost.sum()), np.float32)
         for _ in range(2):
-            Q = qr(Q - V.T @ (V @ Q), mode="economic", check_finite=False)[0]
+            Q = tall_qr(Q - V.T @ (V @ Q))[0]
     return Q
+
+
+def tall_qr(X: Matrix) -> tuple[Matrix, Matrix]:
+    """X = QR, by bands of rows that fit in the cache, and then for their stacked Rs."""
+    thin_qr = partial(qr, mode="economic", check_finite=False)
+    if len(X) <= 2 * BAND:
+        return thin_qr(X)
+    Qs, Rs = zip(*map(thin_qr, np.array_split(X, len(X) // BAND)), strict=True)
+    mixes, R = thin_qr(np.vstack(Rs))
+    return np.vstack([Q @ mix for Q, mix in zip(Qs, np.split(mixes, len(Qs)), strict=True)]), R
