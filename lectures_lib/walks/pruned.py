@@ -1,6 +1,8 @@
 """DeepWalk's factorisation in near-linear time: follow each walk only while it is likely."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import add
 
 import numpy as np
 from scipy import sparse
@@ -31,14 +33,15 @@ def pruned_rows(graph: Graph, T: int, b: float) -> Callable[[Nodes], sparse.csr_
     scale = (graph.degrees.sum() / (T * b) / d).astype(np.float32)
 
     def rows_of(nodes: Nodes) -> sparse.csr_array:
-        chances = P[nodes]
-        visits = chances.copy()
+        steps = [P[nodes]]
         for _ in range(T - 1):
+            chances = steps[-1].copy()
             chances.data *= chances.data >= least[chances.indices]
             chances.eliminate_zeros()
-            chances = chances @ P
-            if chances.nnz:
-                visits = visits + chances
+            if chances.nnz == 0:
+                break
+            steps.append(chances @ P)
+        visits = reduce(add, sorted(steps, key=lambda step: step.nnz))  # the largest is added once
         stopped = np.repeat((T - visits.sum(axis=1)) / np.float32(T * b), np.diff(visits.indptr))
         M = visits.data * scale[visits.indices] + stopped
         visits.data = np.log(M, out=np.zeros_like(M), where=M > 1 + NOISE)
