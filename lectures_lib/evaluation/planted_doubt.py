@@ -26,7 +26,8 @@ def plant_uncertainty(
     graph
         A graph, read as undirected and unweighted.
     source
-        ``"conflict"``: a node takes the attributes of a node of another class.
+        ``"conflict"``: a node takes the attributes of a node of another class. A node without a
+        label is passed over.
         ``"mixed"``: the planted nodes swap the far ends of their edges at random.
         ``"outlier"``: its attribute values are moved to random columns.
     share
@@ -54,7 +55,8 @@ def plant_uncertainty(
         raise ValueError(f"{source!r} changes attributes, and this graph has none; try 'mixed'.")
     X = sparse.csr_array(graph.attributes, copy=True)
     if source == "conflict":
-        return graph.replace(attributes=X[_donors(graph, planted, rng)]), planted
+        donors = _donors(graph, planted, rng)
+        return graph.replace(attributes=X[donors]), donors != np.arange(graph.n_nodes)
     for node in np.flatnonzero(planted):
         start, end = X.indptr[node : node + 2]
         X.indices[start:end] = rng.choice(X.shape[1], end - start, replace=False)
@@ -63,13 +65,14 @@ def plant_uncertainty(
 
 
 def _donors(graph: Graph, planted: Mask, rng: np.random.Generator) -> Nodes:
-    """Each node itself, or for a planted node a random node of another class."""
-    if graph.labels is None or len(np.unique(graph.labels)) < 2:
+    """Each node itself, or for a planted node with a label a random node of another class."""
+    if graph.labels is None or len(classes := np.unique(graph.labels[graph.labels >= 0])) < 2:
         raise ValueError("'conflict' needs labels with at least two classes; try 'outlier'.")
     donors = np.arange(graph.n_nodes)
-    for label in np.unique(graph.labels):
+    for label in classes:
         takers = planted & (graph.labels == label)
-        donors[takers] = rng.choice(np.flatnonzero(graph.labels != label), takers.sum())
+        others = np.flatnonzero((graph.labels != label) & (graph.labels >= 0))
+        donors[takers] = rng.choice(others, takers.sum())
     return donors
 
 

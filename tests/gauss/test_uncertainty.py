@@ -99,3 +99,12 @@ def test_an_ellipse_spans_a_standard_deviation_each_way():
     assert (shape.get_widths()[0], shape.get_heights()[0]) == (6, 4)
     assert ax.get_xlim()[0] <= -2 and ax.get_ylim()[1] >= 4
     plt.close(ax.figure)
+
+
+def test_a_conflict_is_planted_only_between_known_classes():
+    labels = np.arange(60) % 3 - 1
+    graph = ll.Graph(np.eye(60, k=1), np.eye(60), labels)
+    changed, planted = ll.plant_uncertainty(graph, "conflict", share=0.5)
+    donors = changed.attributes.argmax(axis=1)
+    assert planted.any() and (planted == (donors != np.arange(60))).all()
+    assert (labels[planted] + labels[donors[planted]] == 1).all()
