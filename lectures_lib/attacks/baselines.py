@@ -103,7 +103,8 @@ def eigencentrality_attack(
     """
     graph = as_graph(graph, undirected=True, binary=True, by_node=True).without_self_loops()
     candidates = candidate_flips(graph, budget, action=action, allowed=allowed, seed=seed)
-    signless = sparse.diags_array(graph.degrees, format="csr") + graph.adjacency
-    ceiling = graph.degrees[graph.edges].sum(axis=1).max(initial=0)  # by the line graph's degrees
+    d = graph.degrees
+    signless = sparse.diags_array(d, format="csr") + graph.adjacency
+    ceiling = d[graph.edges].sum(axis=1).max(initial=0)  # by the line graph's degrees
     _, leading = largest_below(signless, 1, ceiling, seed=seed)
     return pick_flips(graph, candidates, np.abs(leading[:, 0])[candidates].sum(axis=1), budget)

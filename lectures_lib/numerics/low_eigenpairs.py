@@ -29,10 +29,11 @@ def smallest_eigenpairs(
     if n_reached < len(root):
         rank = by_size(connected_components(M, directed=False)[1])
         null = null * (rank[:, None] == np.arange(min(k, rank.max() + 1)))
-        width = max(survey(M, node).width for node in null.argmax(axis=0))
     vectors = null = null / np.linalg.norm(null, axis=0)
     values, n_zeros = np.zeros(k), null.shape[1]
     if n_zeros < k:
+        if n_zeros > 1:
+            width = max(survey(M, node).width for node in null.argmax(axis=0))
         values[n_zeros:], rest = _beyond_null_space(diagonal, M, k - n_zeros, null, width, seed)
         vectors = np.vstack([null.T, rest.T]).T
     return np.maximum(values, 0), vectors

@@ -76,9 +76,10 @@ def spectral_embedding(
     # L = D − A and L_sym = I − D^(-1/2) A D^(-1/2) are both a diagonal less a sparse matrix.
     masses = node_masses(graph, kind)  # ones for L, and otherwise the degrees
     diagonal, M = graph.degrees / masses, normalized(graph.adjacency, masses)
-    values, vectors = smallest_eigenpairs(diagonal, M, n_components, np.sqrt(masses), seed=seed)
+    root = np.sqrt(masses)
+    values, vectors = smallest_eigenpairs(diagonal, M, n_components, root, seed=seed)
     # L_rw is not symmetric, but its eigenvectors are D^(-1/2) times those of L_sym.
-    scale = np.sqrt(masses)[:, None] if kind == "random_walk" else 1.0
+    scale = root[:, None] if kind == "random_walk" else 1.0
     return Spectrum(values, fixed_signs(vectors / scale))
 
 

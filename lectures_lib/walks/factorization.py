@@ -172,7 +172,8 @@ def _sparse_ppmi(graph: Graph, T: int, scale: float) -> sparse.csr_array:
     P, S = D_inverse @ graph.adjacency, 0 * D_inverse
     for _ in range(T):
         S = P @ (S + D_inverse)
-    S.data = np.log(scale * S.data) * (scale * S.data > ONE)
+    M = scale * S.data
+    S.data = np.log(M) * (M > ONE)
     S.eliminate_zeros()
     return S.T.tocsr()
 

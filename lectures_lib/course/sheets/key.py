@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from itertools import product
 from typing import Any, ClassVar
 
 import numpy as np
@@ -50,18 +49,10 @@ class Key:
             self.fingerprints[name] = ANY_ORDER * isinstance(answer, set | frozenset) + recorded
             self.just_recorded.append(name)
         if fault := self._fault(name, entries):
-            for (message, repair), cut in product((mistakes or {}).items(), ROUNDED_AWAY):
-                with (
-                    suppress(ArithmeticError, IndexError, ValueError, WrongAnswer),
-                    np.errstate(all="ignore"),
-                ):
-                    x = numbers(answer, name)
-                    was_rounded = (x == x.round(decimals)) & (x != x.round())
-                    repaired = _entries(
-                        name, repair(x + was_rounded * cut / 10**decimals), decimals
-                    )
-                    if not self._fault(name, repaired):
-                        hint = message
+            for message, repair in (mistakes or {}).items():
+                repaired = _repaired(name, answer, repair, decimals)
+                if any(not self._fault(name, guess) for guess in repaired):
+                    hint = message
             raise WrongAnswer(f"{fault} {hint}".strip())
 
     def _fault(self, name: str, entries: list[Any]) -> str:
@@ -75,6 +66,21 @@ class Key:
             if not any(_fingerprint(name, place, value) == right[place] for value in near):
                 return f"{name if len(right) == 1 else f'Entry {place} of {name}'} is not right."
         return ""
+
+
+def _repaired(
+    name: str, answer: Any, repair: Callable[[Any], Any], decimals: int
+) -> list[list[Any]]:
+    """The entries after a repair, for each value that the answer may have had before rounding."""
+    guesses = []
+    with suppress(WrongAnswer), np.errstate(all="ignore"):  # a word has no repair
+        x = numbers(answer, name)
+        was_rounded = (x == x.round(decimals)) & (x != x.round())
+        for cut in ROUNDED_AWAY if was_rounded.any() else [0]:
+            with suppress(ArithmeticError, IndexError, ValueError, WrongAnswer):
+                unrounded = x + was_rounded * cut / 10**decimals
+                guesses.append(_entries(name, repair(unrounded), decimals))
+    return guesses
 
 
 def _entries(name: str, answer: Any, decimals: int) -> list[Any]:
