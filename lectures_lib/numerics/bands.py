@@ -19,12 +19,15 @@ class BandedMatrix:
 
     def __init__(self, M: sparse.csr_array) -> None:
         self.n_rows = M.shape[0]
-        firsts = range(0, self.n_rows, BAND)
-        self.bands = {first: M[first : first + BAND].tocsc().tocoo() for first in firsts}
+        if self.n_rows <= BAND:  # it fits in the cache as it is; sorted, it adds in the same order
+            self.bands = {0: M.sorted_indices()}
+        else:
+            firsts = range(0, self.n_rows, BAND)
+            self.bands = {first: M[first : first + BAND].tocsc().tocoo() for first in firsts}
 
     def __matmul__(self, X: Matrix) -> Matrix:
         if self.n_rows <= BAND:
-            return (self.bands[0] @ X).reshape(self.n_rows, *X.shape[1:])
+            return self.bands[0] @ X
         result = np.empty((self.n_rows, *X.shape[1:]), np.result_type(self.bands[0].dtype, X))
 
         def fill(first: int) -> None:
